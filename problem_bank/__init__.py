@@ -1,0 +1,1 @@
+"""Named problems and ready papers."""

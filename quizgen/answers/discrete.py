@@ -1,0 +1,186 @@
+"""Labels, paths, groupings, sets and choices: answers that match exactly or not at all."""
+
+import re
+import string
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from quizgen import translation
+from quizgen.answers import grammar, spelling
+from quizgen.answers.grammar import UnreadableError
+from quizgen.answers.kind import Entry, Kind, RowKind
+from quizgen.messages import Message
+
+LABEL = re.compile(r"[(\[{]? *(?:[^\W\d_]{1,8}[ _]?)?[({]?([-+]?\d{1,6})(?:\.0+)?[)}]?[类号]? *[)\]}]?")
+WORD_BEFORE_NUMBER = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,8}) (?=\d)")
+NOTHING = {"none", "empty", "nil", "∅", "ø", "{}", "[]", "()", "0", "无", "空", "空集", "没有"}
+
+
+class Label(Kind):
+    """One of the whole numbers in `labels`: a state, a class, a feature. `S3`, `ω2` and `class 1` are read too."""
+
+    guessable = True
+
+    def __init__(self, labels: Iterable[int]) -> None:
+        self.labels = list(labels)
+
+    def read(self, text: str) -> Entry:
+        last = re.split("∈|->|→", spelling.last_of_chain(text))[-1].strip()
+        match = LABEL.fullmatch(last + "1" if last == "+" else last)
+        if not match:
+            choices = ", ".join(map(str, self.labels))
+            raise UnreadableError(
+                Message("“%(text)s” is not one of %(choices)s.", text=grammar.excerpt(text), choices=choices)
+            )
+        return Entry(int(match[1]), text)
+
+    def separate(self, text: str, count: int | None) -> str:
+        text = WORD_BEFORE_NUMBER.sub(r"\1", re.sub(r" *(?:-+>|=>|[→⇒⟶>]) *", ",", text))
+        if min(self.labels) >= 0:
+            text = re.sub(r"(?<=\d)-(?=\w)", ",", text)
+        if max(self.labels) < 10 and text.isdecimal() and len(text) == count:
+            return ",".join(text)
+        return text
+
+    def is_possible(self, value: int) -> bool:
+        return value in self.labels
+
+    def plain(self, value: int) -> str:
+        return str(value)
+
+    def latex(self, value: int) -> str:
+        return str(value)
+
+    def changed(self, value: int, rng: Random) -> int:
+        return rng.choice([label for label in self.labels if label != value] or [value + 1])
+
+
+class Labels(RowKind):
+    """A tuple of labels that is right or wrong as a whole, such as a path."""
+
+    def __init__(self, headings: Sequence[str | Message], labels: Iterable[int]) -> None:
+        super().__init__(Label(labels), headings)
+
+    def gather(self, items: Sequence[int]) -> tuple[int, ...]:
+        return tuple(items)
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        return tuple(value) == tuple(target)
+
+    def is_possible(self, value: Any) -> bool:
+        return all(map(self.item.is_possible, value))
+
+    def changed(self, value: Any, rng: Random) -> tuple[int, ...]:
+        for _ in range(20):
+            place = rng.randrange(len(value))
+            slip = (*value[:place], self.item.changed(value[place], rng), *value[place + 1 :])
+            if not self.matches(slip, value, 3):
+                break
+        return slip
+
+
+class Grouping(Labels):
+    """A cluster number for each point. Renumbered clusters are right; 0, for no cluster, is never renumbered."""
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        return in_order_of_appearance(value) == in_order_of_appearance(target)
+
+
+def in_order_of_appearance(clusters: Iterable[int]) -> tuple[int, ...]:
+    numbers = {0: 0}
+    return tuple(numbers.setdefault(cluster, len(numbers)) for cluster in clusters)
+
+
+class Choice(Kind):
+    """One of several options, each with a letter. A list of options is lettered A, B, C…"""
+
+    guessable = True
+
+    def __init__(self, options: Mapping[str, Message] | Sequence[Message]) -> None:
+        lettered = options.items() if isinstance(options, Mapping) else zip(string.ascii_uppercase, options, strict=False)
+        self.options = dict(lettered)
+
+    def read(self, text: str) -> Entry:
+        typed = spelling.last_of_chain(text).strip("()[]{} ").casefold()
+        letter = re.split(r"[.)] ", typed)[0].upper()
+        if letter in self.options:
+            return Entry(letter, text)
+        for language in translation.languages():
+            for letter, option in self.options.items():
+                if typed == spelling.normalise(option.plain(translation.translator(language))).rstrip(".").casefold():
+                    return Entry(letter, text)
+        raise UnreadableError(
+            Message("“%(text)s” is not one of %(choices)s.", text=grammar.excerpt(text), choices=", ".join(self.options))
+        )
+
+    def separate(self, text: str, count: int | None) -> str:
+        return ",".join(text) if len(text) == count and set(text.upper()) <= set(self.options) else text
+
+    def plain(self, value: str) -> str:
+        return value
+
+    def latex(self, value: str) -> str:
+        return rf"\text{{{value}}}"
+
+    def changed(self, value: str, rng: Random) -> str:
+        return rng.choice([letter for letter in self.options if letter != value])
+
+
+YES_OR_NO = Choice({"Y": Message("yes"), "N": Message("no")})
+
+
+class Subset(Kind):
+    """A `frozenset` of labels or of choices, judged whole; it may be empty."""
+
+    fills_row = True
+
+    def __init__(self, member: Label | Choice) -> None:
+        self.member = member
+        self.members: list[Any] = member.labels if isinstance(member, Label) else list(member.options)
+
+    def read(self, text: str) -> Entry:
+        listed = spelling.last_of_chain(text)
+        if listed.casefold().replace(" ", "") in NOTHING:
+            return Entry(frozenset(), text)
+        listed = re.sub(r"\b(?:and)\b|[和与┋]", ",", listed, flags=re.IGNORECASE)
+        pieces = re.findall(r"[^\s,;()\[\]{}]+", self.member.separate(listed, len(listed)))
+        if not pieces:
+            raise UnreadableError(self.instruction())
+        return Entry(frozenset(self.member.read(piece).value for piece in pieces), text)
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        return set(value) == set(target)
+
+    def is_possible(self, value: Any) -> bool:
+        return bool(value) and set(value) <= set(self.members)
+
+    def plain(self, value: Any) -> str:
+        return ", ".join(map(str, sorted(value))) or "none"
+
+    def latex(self, value: Any) -> str:
+        return r"\{" + ", ".join(map(self.member.latex, sorted(value))) + r"\}" if value else r"\emptyset"
+
+    def changed(self, value: Any, rng: Random) -> frozenset[Any]:
+        return frozenset(value) ^ {rng.choice([m for m in self.members if {m} != set(value)] or self.members)}
+
+    def instruction(self) -> Message:
+        return Message("List all that apply, with commas between them, or write “none”.")
+
+
+class Prose(Kind):
+    """Free text, which only a person can mark."""
+
+    fills_row = True
+
+    def read(self, text: str) -> Entry:
+        raise UnreadableError(Message("This answer is marked by hand."))
+
+    def plain(self, value: str) -> str:
+        return value
+
+    def latex(self, value: str) -> str:
+        return ""
+
+    def changed(self, value: str, rng: Random) -> str:
+        return value

@@ -1,0 +1,110 @@
+"""What every kind of answer can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar
+
+from quizgen.messages import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One step as a student typed it.
+
+    `digits` counts the significant digits of a plain decimal; `rivals` are other values that the text may mean.
+    """
+
+    value: Any
+    text: str
+    digits: int | None = None
+    rivals: tuple[Any, ...] = ()
+
+
+class Kind(ABC):
+    """The kind of one step's value. A part is one such step, or a table of them."""
+
+    numeric: ClassVar[bool] = False
+    """Whether the value is computed, so that a match is evidence of real work."""
+    guessable: ClassVar[bool] = False
+    """Whether there are so few values that a match may well be luck."""
+    fills_row: ClassVar[bool] = False
+    """Whether one value may hold commas and spaces, so that a table of them has one a row."""
+
+    @abstractmethod
+    def read(self, text: str) -> Entry:
+        """The entry that normalised `text` spells. Raises `UnreadableError`."""
+
+    @abstractmethod
+    def plain(self, value: Any) -> Any:
+        """`value` as text, or a list of texts, that reads back as `value`."""
+
+    @abstractmethod
+    def latex(self, value: Any) -> str:
+        """`value` for print."""
+
+    @abstractmethod
+    def changed(self, value: Any, rng: Random) -> Any:
+        """`value` after one plain slip, for simulated students."""
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        """Whether a student's `value` counts as `target`."""
+        return bool(value == target)
+
+    def reaches(self, value: Any, targets: Sequence[Any], digits: int) -> bool:
+        """Whether `value` lies in the range that `targets` span."""
+        return any(self.matches(value, target, digits) for target in targets)
+
+    def nears(self, value: Any, targets: Sequence[Any], digits: int) -> bool:
+        """Whether a few more samples like `targets` might bring `value` into their range."""
+        return self.reaches(value, targets, digits)
+
+    def is_coarse(self, entry: Entry, target: Any, digits: int) -> bool:
+        """Whether `entry` is `target` cut to one digit too few."""
+        return False
+
+    def is_possible(self, value: Any) -> bool:
+        """Whether later steps may be carried from `value`, though it is wrong."""
+        return True
+
+    def agrees(self, value: Any, other: Any, scale: float) -> bool:
+        """Whether two solvers' values are the same, up to floating-point error in numbers of size `scale`."""
+        return self.matches(other, value, 9)
+
+    def instruction(self) -> Message | None:
+        """How to write such an answer, where that is not plain."""
+        return None
+
+    def separate(self, text: str, count: int | None) -> str:
+        """`text`, a list of `count` values, with this kind's own separators made commas."""
+        return text
+
+
+class RowKind(Kind):
+    """A kind whose one value is typed as a row of `len(headings)` items, and judged whole."""
+
+    def __init__(self, item: Kind, headings: Sequence[str | Message]) -> None:
+        self.item = item
+        self.headings = list(headings)
+
+    def read(self, text: str) -> Entry:
+        return self.item.read(text)
+
+    @abstractmethod
+    def gather(self, items: Sequence[Any]) -> Any:
+        """The value that a row of item values makes."""
+
+    def plain(self, value: Any) -> list[str]:
+        return [self.item.plain(item) for item in value]
+
+    def latex(self, value: Any) -> str:
+        return "(" + r",\ ".join(self.item.latex(item) for item in value) + ")"
+
+    def separate(self, text: str, count: int | None) -> str:
+        return self.item.separate(text, count)
+
+
+def headings(pattern: str, count: int) -> list[str]:
+    """`pattern` with its `#` replaced by 1 … `count`."""
+    return [pattern.replace("#", str(i)) for i in range(1, count + 1)]

@@ -1,0 +1,131 @@
+"""Significant digits, and numbers as text and as LaTeX."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+Real: TypeAlias = Any
+"""An `int`, a `Fraction`, a `float` or a constant sympy expression. sympy is untyped, hence `Any`."""
+
+SHOWN_DIGITS = 4
+LONGEST_DECIMAL = 7
+LARGEST_SHOWN_DENOMINATOR = 9999
+
+
+def is_rational(value: Real) -> bool:
+    return isinstance(value, int | Fraction)
+
+
+def is_whole(value: Real) -> bool:
+    return is_rational(value) and value.denominator == 1
+
+
+def unit(value: float, digits: int) -> float:
+    """One unit in the last of `digits` significant digits."""
+    return 10.0 ** (math.floor(math.log10(abs(value)) + 1e-12) - digits + 1) if value else 0.0
+
+
+def tolerance(target: float, digits: int) -> float:
+    """How far an entry may lie from `target`: at three digits, 0.5% or one unit of the third."""
+    return max(5 * 10.0**-digits * abs(target), unit(target, digits)) * (1 + 1e-9)
+
+
+def rounded(value: Real, digits: int) -> Fraction:
+    """`value` to `digits` significant digits, halves away from zero."""
+    return Fraction(f"{float(value) * (1 + 1e-13):.{digits - 1}e}")
+
+
+def has_digits(value: float, digits: int) -> bool:
+    """Whether `digits` significant digits hold `value` in full."""
+    return abs(float(f"{value:.{digits - 1}e}") - value) <= 1e-11 * abs(value)
+
+
+def decimal(value: Real, digits: int = SHOWN_DIGITS) -> str:
+    """`value` rounded, in positional notation, with no trailing zeros."""
+    return f"{Decimal(f'{float(value) * (1 + 1e-14):.{digits - 1}e}').normalize() + 0:f}"
+
+
+def is_short_decimal(value: Real, digits: int = LONGEST_DECIMAL) -> bool:
+    return is_rational(value) and rounded(value, digits) == value
+
+
+def text(value: Real) -> str:
+    """Text that the reader takes back: exact where that is short, else 12 significant digits."""
+    if is_whole(value) or (is_rational(value) and len(str(value)) <= 24):
+        return str(value)
+    if isinstance(value, float | Fraction):
+        return f"{float(value) + 0.0:.12g}"
+    return str(value).replace("log", "ln").replace("**", "^").replace("E", "exp(1)")
+
+
+def latex(value: Real) -> str:
+    """The exact form where it is short (a decimal if it ends, else a fraction or a formula), else rounded."""
+    if is_whole(value):
+        return str(value)
+    if is_short_decimal(value):
+        return decimal_latex(value, LONGEST_DECIMAL)
+    if not is_shown_exactly(value):
+        return decimal_latex(value)
+    if is_rational(value):
+        return fraction_latex(value)
+    import sympy
+
+    return str(sympy.latex(value, ln_notation=True)).replace(r"\left(", "(").replace(r"\right)", ")")
+
+
+def is_shown_exactly(value: Real) -> bool:
+    if is_rational(value):
+        return value.denominator <= LARGEST_SHOWN_DENOMINATOR or is_short_decimal(value)
+    return not isinstance(value, float) or has_digits(value, SHOWN_DIGITS)
+
+
+def fraction_latex(value: Real) -> str:
+    """Like `latex`, but a rational is a fraction even where its decimal ends."""
+    if not is_rational(value) or is_whole(value) or value.denominator > LARGEST_SHOWN_DENOMINATOR:
+        return latex(value)
+    return rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def decimal_latex(value: Real, digits: int = SHOWN_DIGITS) -> str:
+    if value == 0 or 1e-5 <= abs(float(value)) < 1e9:
+        return decimal(value, max(digits, len(str(int(abs(float(value)))))))
+    mantissa, exponent = f"{float(value):.{digits - 1}e}".split("e")
+    return rf"{mantissa.rstrip('0').rstrip('.')} \times 10^{{{int(exponent)}}}"
+
+
+def result_latex(value: Real) -> str:
+    """The end of a line of working: `= 0.5`, `= 3/14 ≈ 0.2143` or `≈ 0.2143`."""
+    approximate = rf"\approx {decimal_latex(value)}"
+    if not is_shown_exactly(value):
+        return approximate
+    plain = is_whole(value) or is_short_decimal(value) or isinstance(value, float)
+    return f"= {latex(value)}" if plain else f"= {latex(value)} {approximate}"
+
+
+def is_sum(value: Real) -> bool:
+    return bool(getattr(value, "is_Add", False))
+
+
+def factor_latex(value: Real) -> str:
+    """`latex`, in brackets where it could not stand as a factor."""
+    shown = latex(value)
+    return f"({shown})" if shown.startswith("-") or is_sum(value) or r"\times" in shown else shown
+
+
+def join_terms(terms: list[str]) -> str:
+    """Signed terms as one sum; an empty sum is 0."""
+    joined = "".join(f" - {term[1:].lstrip()}" if term.startswith("-") else f" + {term}" for term in terms)
+    return "0" if not terms else joined[3:] if joined.startswith(" +") else f"-{joined[3:]}"
+
+
+def combination_latex(terms: list[tuple[Real, str]]) -> str:
+    """The sum of coefficient × symbol over the terms whose coefficient is not 0."""
+    shown = []
+    for coefficient, symbol in terms:
+        if symbol and coefficient in (1, -1):
+            shown.append(symbol if coefficient == 1 else f"-{symbol}")
+        elif coefficient != 0:
+            number = f"({latex(coefficient)})" if symbol and is_sum(coefficient) else latex(coefficient)
+            shown.append(rf"{number}\,{symbol}" if symbol and not is_rational(coefficient) else f"{number} {symbol}")
+    return join_terms([term.strip() for term in shown])

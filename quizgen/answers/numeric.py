@@ -1,0 +1,226 @@
+"""Numbers, counts, vectors and directions."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from quizgen.answers import grammar, numbers, spelling
+from quizgen.answers.grammar import UnreadableError
+from quizgen.answers.kind import Entry, Kind, RowKind
+from quizgen.answers.numbers import Real, is_whole, tolerance
+from quizgen.messages import Message
+
+PLAIN_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20}|/[1-9]\d{0,20})?", re.ASCII)
+DECIMAL = re.compile(r"[-+]?(\d*\.?\d*) *(?:%|e[-+]?\d+|\* *10 *\^ *[({]?[-+]?\d+[)}]?)?", re.IGNORECASE)
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    """A real number.
+
+    Nothing is carried from a wrong entry outside `low` … `high`, or among `trivial`. An `exact` number is the
+    result of whole-number arithmetic and has no tolerance. A target below `negligible` may be written as 0.
+    """
+
+    low: float = -math.inf
+    high: float = math.inf
+    exact: bool = False
+    negligible: float = 0.0
+    trivial: tuple[float, ...] = ()
+    numeric = True
+
+    def read(self, text: str) -> Entry:
+        if PLAIN_NUMBER.fullmatch(text):
+            return Entry(Fraction(text), text, _written_digits(text))
+        first, *others = spelling.number_spellings(spelling.last_of_chain(text))
+        tree = grammar.parse(first)
+        value = grammar.evaluate(tree, {})
+        if not grammar.is_worked_out(tree):
+            raise UnreadableError(Message("Work this out: give the result, not the arithmetic that leads to it."))
+        rivals = []
+        for other in others:
+            with suppress(UnreadableError):
+                rivals.append(grammar.evaluate(grammar.parse(other), {}))
+        return Entry(value, text, _written_digits(first), tuple(rivals))
+
+    def matches(self, value: Real, target: Real, digits: int) -> bool:
+        entered, wanted = float(value), float(target)
+        if self.exact or (is_whole(value) and is_whole(target) and abs(wanted) < 10**digits):
+            return bool(value == target) if is_whole(target) else math.isclose(entered, wanted, rel_tol=1e-10)
+        return abs(entered - wanted) <= tolerance(wanted, digits) or max(abs(entered), abs(wanted)) < self.negligible
+
+    def reaches(self, value: Real, targets: Sequence[Real], digits: int) -> bool:
+        low, high = span(targets)
+        inside = not self.exact and low <= float(value) <= high
+        return inside or any(self.matches(value, target, digits) for target in targets)
+
+    def nears(self, value: Real, targets: Sequence[Real], digits: int) -> bool:
+        return self.reaches(value, widened(span(targets)), digits)
+
+    def is_coarse(self, entry: Entry, target: Real, digits: int) -> bool:
+        return entry.digits is not None and entry.digits < digits and self.is_cut(entry.value, target, digits - 1)
+
+    def is_cut(self, value: Real, target: Real, digits: int) -> bool:
+        """Whether `value` is `target` rounded or truncated to `digits` digits."""
+        entered, wanted = float(value), float(target)
+        if self.exact or entered * wanted <= 0 or not numbers.has_digits(entered, digits):
+            return False
+        shortfall = (abs(wanted) - abs(entered)) / numbers.unit(wanted, digits)
+        return -0.5 - 1e-9 <= shortfall < 1 - 1e-9
+
+    def is_possible(self, value: Real) -> bool:
+        return self.low <= value <= self.high and float(value) not in self.trivial
+
+    def agrees(self, value: Real, other: Real, scale: float) -> bool:
+        noise = 1e-9 * scale if value == 0 or isinstance(value, float) else 0
+        return math.isclose(float(value), float(other), rel_tol=1e-7, abs_tol=noise)
+
+    def plain(self, value: Real) -> str:
+        return numbers.text(value)
+
+    def latex(self, value: Real) -> str:
+        return numbers.latex(value)
+
+    def changed(self, value: Real, rng: Random) -> Real:
+        if (self.exact and is_whole(value)) or abs(float(value)) <= self.negligible:
+            slips = [value + step for step in (-2, -1, Fraction(1, 2), 1, 2) if is_whole(step) or not self.exact]
+        else:
+            sizes = [rng.uniform(0.035, 0.1), rng.uniform(0.1, 0.5)]
+            slips = [numbers.rounded(float(value) * (1 + sign * size), 4) for size in sizes for sign in (-1, 1)]
+        return rng.choice([slip for slip in slips if self.is_possible(slip)] or slips)
+
+
+class Count(Number):
+    """A whole number of things. It matches exactly, and a comma in it groups thousands."""
+
+    def __init__(self) -> None:
+        super().__init__(low=0, exact=True)
+
+    def read(self, text: str) -> Entry:
+        entry = super().read(re.sub(r"(?<=\d) *(?:个|项|次|terms?|errors?)$", "", text))
+        return Entry(entry.rivals[0], text) if entry.rivals and "," in text else entry
+
+
+PROBABILITY = Number(low=0, high=1)
+
+
+class Vector(RowKind):
+    """A row of numbers that is right or wrong as a whole, such as a weight vector."""
+
+    numeric = True
+    item: Number
+
+    def __init__(
+        self,
+        headings: Sequence[str | Message],
+        item: Number = Number(),
+        possible: Callable[[Any], bool] = lambda _: True,
+    ) -> None:
+        super().__init__(item, headings)
+        self.possible = possible
+
+    def gather(self, items: Sequence[Real]) -> Any:
+        return np.array(items, dtype=object)
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        return all(self.item.matches(a, b, digits) for a, b in zip(value, target, strict=True))
+
+    def reaches(self, value: Any, targets: Sequence[Any], digits: int) -> bool:
+        return all(self.item.reaches(a, column, digits) for a, *column in zip(value, *targets, strict=True))
+
+    def nears(self, value: Any, targets: Sequence[Any], digits: int) -> bool:
+        bounds = zip(*(widened(span(column)) for column in zip(*targets, strict=True)), strict=True)
+        return self.reaches(value, list(bounds), digits)
+
+    def is_coarse(self, entry: Entry, target: Any, digits: int) -> bool:
+        pairs = zip(entry.value, target, strict=True)
+        return all(self.item.matches(a, b, digits) or self.item.is_cut(a, b, digits - 1) for a, b in pairs)
+
+    def is_possible(self, value: Any) -> bool:
+        return all(map(self.item.is_possible, value)) and self.possible(value)
+
+    def agrees(self, value: Any, other: Any, scale: float) -> bool:
+        return len(value) == len(other) and all(self.item.agrees(a, b, scale) for a, b in zip(value, other, strict=True))
+
+    def changed(self, value: Any, rng: Random) -> Any:
+        for _ in range(20):
+            items, place = list(value), rng.randrange(len(value))
+            items[place] = self.item.changed(items[place], rng)
+            if self.is_possible(items) and any(items) and not self.matches(items, value, 3):
+                break
+        return self.gather(items)
+
+
+class Direction(Vector):
+    """A vector of which every non-zero multiple is right."""
+
+    def matches(self, value: Any, target: Any, digits: int) -> bool:
+        return self.reaches(value, [target], digits)
+
+    def reaches(self, value: Any, targets: Sequence[Any], digits: int) -> bool:
+        slack = [tolerance(float(item), digits) for item in value]
+        return is_multiple(value, slack, [span(column) for column in zip(*targets, strict=True)])
+
+    def is_coarse(self, entry: Entry, target: Any, digits: int) -> bool:
+        return is_multiple(entry.value, coarse_slack(entry.value, digits), [span([item]) for item in target])
+
+    def agrees(self, value: Any, other: Any, scale: float) -> bool:
+        a, b = (np.array(vector, dtype=float) / np.linalg.norm(np.array(vector, float)) for vector in (value, other))
+        return bool(min(np.abs(a - b).max(), np.abs(a + b).max()) < 1e-7)
+
+    def instruction(self) -> Message:
+        return Message("Any non-zero multiple is right.")
+
+
+def span(values: Iterable[Real]) -> Span:
+    floats = [float(value) for value in values]
+    return min(floats), max(floats)
+
+
+def widened(bounds: Span) -> Span:
+    low, high = bounds
+    return low - 2 * (high - low), high + 2 * (high - low)
+
+
+def coarse_slack(values: Iterable[Real], digits: int) -> list[float]:
+    """Each value's tolerance, widened to half a unit where it is a decimal with one digit too few."""
+    return [
+        tolerance(float(value), digits)
+        if is_whole(value) or not numbers.has_digits(float(value), digits - 1)
+        else numbers.unit(float(value), digits - 1) / 2
+        for value in values
+    ]
+
+
+def is_multiple(values: Sequence[Real], slack: Sequence[float], spans: Sequence[Span]) -> bool:
+    """Whether one non-zero scale brings every span within the slack of its value."""
+    noise = 1e-12 * max((max(-low, high) for low, high in spans), default=0)
+    for sign in (1, -1):
+        least, most = 0.0, math.inf
+        for value, room, (low, high) in zip(values, slack, spans, strict=True):
+            centre = sign * float(value)
+            for factor, bound in ((low, centre + room), (-high, room - centre)):  # scale × factor ≤ bound
+                if factor > noise:
+                    most = min(most, bound / factor)
+                elif factor < -noise:
+                    least = max(least, bound / factor)
+                elif bound < 0:
+                    most = -1.0
+        if 0 < least <= most:
+            return True
+    return False
+
+
+def _written_digits(text: str) -> int | None:
+    match = DECIMAL.fullmatch(text)
+    if not match:
+        return None
+    return len(match[1].replace(".", "").lstrip("0") if "." in match[1] else match[1].strip("0"))

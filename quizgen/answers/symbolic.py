@@ -1,0 +1,168 @@
+"""Answers in the variables x₁ … xₙ: polynomials, equations of surfaces, and other functions."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from quizgen.answers import grammar, spelling
+from quizgen.answers.grammar import UnreadableError
+from quizgen.answers.kind import Entry, Kind
+from quizgen.answers.numbers import Real, tolerance
+from quizgen.answers.numeric import Direction, Number, Vector
+from quizgen.answers.polynomial import Polynomial
+from quizgen.messages import Math, Message
+
+NAME = r"(?![xyzXYZ](?![a-z]))[^\W\d_][\w*']{0,12}(?:\^\(?[\w*]\)?)?(?: *\([\w, ]{0,20}\))?"
+NAMED = re.compile(rf"^ *{NAME}(?: *- *{NAME})? *[=:]")
+ALPHA = ("a", "α", "alpha", "λ", "lambda")
+
+
+def _bind(letters: Sequence[str], values: Sequence[Real]) -> dict[str, Real]:
+    """Each spelling of each variable, with its value. x, y and z stand for x₁, x₂ and x₃."""
+    bound = {f"{letter}{i}": value for letter in letters for i, value in enumerate(values, 1)}
+    return bound | dict(zip("xyz", values, strict=False)) if letters[0] == "x" else bound
+
+
+def _parse(text: str) -> grammar.Tree:
+    indexed = re.sub(r"\b([xX])[(\[](\d)[)\]]", r"\1\2", text)
+    return grammar.parse(spelling.decimal_points(indexed).strip().rstrip(".;,"))
+
+
+class Expression(Kind):
+    """A polynomial in `size` variables, called x or (with `alpha`) α. Any way of writing it is right."""
+
+    numeric = True
+    fills_row = True
+    coefficients: Vector = Vector([])
+
+    def __init__(self, size: int, *, alpha: bool = False) -> None:
+        self.size = size
+        self.letters = ALPHA if alpha else ("x",)
+        self.symbol = r"\alpha" if alpha else "x"
+
+    def read(self, text: str) -> Entry:
+        sides = [side for side in NAMED.sub("", text).split("=") if side.strip() != "0"] or ["0"]
+        return Entry(self.polynomial(sides[-1]), text)
+
+    def polynomial(self, text: str) -> Polynomial:
+        value = grammar.evaluate(_parse(text), _bind(self.letters, Polynomial.variables(self.size)))
+        exact = Polynomial(self.size) + value
+        largest = max((abs(coefficient) for coefficient in exact.terms.values()), default=0)
+        return exact.map(lambda c: 0 if isinstance(c, float) and abs(c) < 1e-13 * largest else c)
+
+    def aligned(self, *polynomials: Any) -> list[list[Real]]:
+        """The coefficients of each polynomial, over the monomials that any of them has."""
+        terms = [getattr(polynomial, "terms", polynomial) for polynomial in polynomials]
+        monomials = sorted({(0,) * self.size}.union(*terms))
+        return [[each.get(powers, Fraction(0)) for powers in monomials] for each in terms]
+
+    def matches(self, value: Polynomial, target: Polynomial, digits: int) -> bool:
+        entered, wanted = self.aligned(value, target)
+        return self.coefficients.matches(entered, wanted, digits)
+
+    def reaches(self, value: Polynomial, targets: Sequence[Polynomial], digits: int) -> bool:
+        entered, *wanted = self.aligned(value, *targets)
+        return self.coefficients.reaches(entered, wanted, digits)
+
+    def nears(self, value: Polynomial, targets: Sequence[Polynomial], digits: int) -> bool:
+        entered, *wanted = self.aligned(value, *targets)
+        return self.coefficients.nears(entered, wanted, digits)
+
+    def is_coarse(self, entry: Entry, target: Polynomial, digits: int) -> bool:
+        entered, wanted = self.aligned(entry.value, target)
+        return self.coefficients.is_coarse(Entry(entered, entry.text), wanted, digits)
+
+    def is_possible(self, value: Polynomial) -> bool:
+        return value.degree > 0
+
+    def agrees(self, value: Polynomial, other: Any, scale: float) -> bool:
+        ours, theirs = self.aligned(value, other)
+        return Vector([]).agrees(ours, theirs, max(scale, *(abs(float(c)) for c in ours)))
+
+    def plain(self, value: Polynomial) -> str:
+        return value.text(self.letters[0])
+
+    def latex(self, value: Polynomial) -> str:
+        return value.latex(self.symbol)
+
+    def changed(self, value: Polynomial, rng: Random) -> Polynomial:
+        for _ in range(20):
+            powers = rng.choice(sorted({(0,) * self.size, *value.terms}))
+            slip = Polynomial(self.size, value.terms | {powers: Number().changed(value.terms.get(powers, 0), rng)})
+            if not self.matches(slip, value, 3):
+                break
+        return slip
+
+    def instruction(self) -> Message:
+        return Message("Type %(variable)s as %(typed)s.", variable=Math(f"{self.symbol}_1"), typed=f"{self.letters[0]}1")
+
+
+class Equation(Expression):
+    """The surface on which a polynomial is 0. Any equation of that surface is right."""
+
+    coefficients = Direction([])
+
+    def read(self, text: str) -> Entry:
+        *_, left, right = ["0", *re.split("[<>]=?|[=≤≥]", NAMED.sub("", text))]
+        difference = self.polynomial(left) - self.polynomial(right)
+        return Entry(difference if re.search("[<>=≤≥]", NAMED.sub("", text)) else -difference, text)
+
+    def latex(self, value: Polynomial) -> str:
+        return f"{super().latex(value)} = 0"
+
+    def instruction(self) -> Message:
+        return Message("Any equation of the same surface is right.")
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A function of x₁ … xₙ, as text that the reader takes and as LaTeX."""
+
+    text: str
+    latex: str = ""
+
+    def __call__(self, point: Sequence[float]) -> float:
+        return float(grammar.evaluate(_parse(self.text), _bind(["x"], point)))
+
+
+class Function(Kind):
+    """A `Formula` that is right if it takes the key's values at every one of the `probes`."""
+
+    numeric = True
+    fills_row = True
+
+    def __init__(self, probes: Sequence[Sequence[Real]]) -> None:
+        self.probes = [[float(coordinate) for coordinate in probe] for probe in probes]
+        self._sampled: dict[Any, list[float]] = {}
+
+    def sample(self, function: Callable[[Sequence[float]], float]) -> list[float]:
+        if function not in self._sampled:
+            self._sampled[function] = [float(function(probe)) for probe in self.probes]
+        return self._sampled[function]
+
+    def read(self, text: str) -> Entry:
+        formula = Formula(NAMED.sub("", text).removesuffix("= 0").removesuffix("=0").split("=")[-1])
+        if not formula.text.strip():
+            raise UnreadableError(Message("“%(text)s” is not a number or a formula.", text=grammar.excerpt(text)))
+        self.sample(formula)
+        return Entry(formula, text)
+
+    def matches(self, value: Formula, target: Formula, digits: int) -> bool:
+        entered, wanted = self.sample(value), self.sample(target)
+        room = tolerance(max(map(abs, wanted)), digits)
+        return all(abs(a - b) <= room for a, b in zip(entered, wanted, strict=True))
+
+    def plain(self, value: Formula) -> str:
+        return value.text
+
+    def latex(self, value: Formula) -> str:
+        return value.latex
+
+    def changed(self, value: Formula, rng: Random) -> Formula:
+        return Formula(f"{value.text} + {max(map(abs, self.sample(value))) * rng.uniform(0.1, 1) + 0.1:.2f}")
+
+    def instruction(self) -> Message:
+        return Message("Type %(variable)s as %(typed)s.", variable=Math("x_1"), typed="x1")

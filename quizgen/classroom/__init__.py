@@ -1,0 +1,1 @@
+"""Exams: rosters, building, submissions, results and reports."""

@@ -1,0 +1,117 @@
+"""An exercise, and a problem: an exercise with its numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from quizgen.core import arithmetic
+from quizgen.core.figures import Figure
+from quizgen.core.givens import read_given
+from quizgen.core.options import NoOptions
+from quizgen.core.parts import Part, Place, nested
+from quizgen.core.work import ExactWork, Mistake, Trace, Work
+from quizgen.errors import InputError
+from quizgen.messages import Message
+
+Written = Mapping[str, Any]
+"""Givens as a paper writes them: numbers, text and nested lists."""
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """Everything particular to one kind of question but its template.
+
+    - `draw(rng, options)` makes givens as a paper would write them, or `None` to be asked again.
+    - `validate(given, options)` raises `InputError` for what the declarations cannot express.
+    - `workable(given, options, trace)` says whether drawn numbers are fit to work by hand.
+    - `figures` maps a name to `function(given, options, trace)`; in a question the trace is empty.
+    - `shuffle(rng, written)` reorders a bank problem for each variant.
+    - `twin(given, options)` solves it again. The catalogue finds those of quizgen's own exercises.
+    """
+
+    title: Message
+    given: type
+    parts: Callable[[Any, Any], Sequence[Part]]
+    solve: Callable[[Any, Any, Work], None]
+    options: type = NoOptions
+    draw: Callable[[Random, Any], Written | None] | None = None
+    validate: Callable[[Any, Any], None] = lambda given, options: None
+    workable: Callable[[Any, Any, Trace], bool] = lambda given, options, trace: True
+    mistakes: Sequence[Mistake] = ()
+    figures: Mapping[str, Callable[[Any, Any, Trace], Figure | None]] = field(default_factory=dict)
+    shuffle: Callable[[Random, Written], Written] | None = None
+    twin: Callable[[Any, Any], Mapping[str, Any]] | None = None
+    name: str = ""
+    topic: str = ""
+    source: Path | None = None
+    """The file of an instructor's own exercise."""
+
+    def problem(self, written: Written, options: Any) -> "Problem":
+        given: Any = read_given(self.given, written)
+        self.validate(given, options)
+        return Problem(self, options, given)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    exercise: Exercise
+    options: Any
+    given: Any
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        return {part.name: part for part in self.exercise.parts(self.given, self.options)}
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return [mistake for mistake in self.exercise.mistakes if mistake.when(self.given, self.options)]
+
+    def run(self, work: Work, given: Any = None) -> Trace:
+        """Run the solver through `work`, on these givens or others of the same sizes."""
+        with arithmetic.using(work.lookup, exact=work.exact):
+            self.exercise.solve(given or self.given, self.options, work)
+        return work.trace
+
+    def _solved(self, work: Work) -> Trace:
+        try:
+            return self.run(work)
+        except (ArithmeticError, ValueError) as error:
+            cause = Message("these numbers have no solution: a step divides by zero or leaves the real numbers")
+            raise InputError(cause) from error
+
+    @cached_property
+    def trace(self) -> Trace:
+        """The exact solution."""
+        return self._solved(ExactWork(self.parts))
+
+    @cached_property
+    def sketch(self) -> Trace:
+        """The solution with floats for irrational numbers, which is much quicker to get."""
+        return self._solved(Work(self.parts))
+
+    @cached_property
+    def exact_zeros(self) -> dict[Place, Any]:
+        """The steps whose key is exactly 0; for a vector, a mask of such entries."""
+        if not self.sketch.lookups:
+            return {}
+        masks = {place: value == 0 for place, value in self.trace.steps.items()}
+        return {place: mask for place, mask in masks.items() if np.any(mask)}
+
+    def shown(self, place: Place, value: Any) -> Any:
+        """`value`, in its exact form if it is the key's."""
+        key = self.trace.steps.get(place)
+        return key if key is not None and self.parts[place[0]].kind.agrees(key, value, 1.0) else value
+
+    def answer(self, name: str, trace: Trace | None = None) -> Any:
+        """A part of the key, or of another trace, as text or nested lists of text."""
+        cells = (trace or self.trace).cells(name)
+        return nested({index: self.parts[name].kind.plain(value) for index, value in cells.items()})
+
+
+BREAKDOWNS = (ArithmeticError, ValueError, LookupError, InputError)
+"""What a solver may raise when it runs on wrong values."""

@@ -1,0 +1,101 @@
+"""Figures as data. Labels are plain Unicode text or messages, never LaTeX."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from quizgen.messages import Message
+
+Text = str | Message
+Field = Callable[[Any, Any], Any]
+"""A function of two float arrays, the x₁ and x₂ of a grid."""
+
+
+def subscript(base: str, number: int | str) -> str:
+    return base + str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+@dataclass(frozen=True)
+class Points:
+    """Markers; each `style` from 0 to 5 has its own shape. `names` are written beside them; `sizes` scale the area."""
+
+    xy: Any
+    label: Text = ""
+    style: int = 0
+    names: Sequence[Text] = ()
+    sizes: Sequence[Any] = ()
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A line through the points; each `style` from 0 to 3 has its own dashes. `arrow` puts a head on its end."""
+
+    xy: Any
+    label: Text = ""
+    style: int = 0
+    arrow: bool = False
+
+
+@dataclass(frozen=True)
+class Contour:
+    """Where `field` equals `level`, across the whole plot. With `shade`, the side above the level is grey."""
+
+    field: Field
+    label: Text = ""
+    style: int = 0
+    level: float = 0.0
+    shade: bool = False
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Bars at 1, 2, 3…; those of several layers stand side by side."""
+
+    heights: Sequence[Any]
+    label: Text = ""
+
+
+Layer = Points | Curve | Contour | Bars
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Layers on one pair of axes, which frame the points, curves and bars. `ticks` names places on the x axis."""
+
+    alt: Message
+    layers: Sequence[Layer]
+    x: Text = "x₁"
+    y: Text = "x₂"
+    equal_scales: bool = True
+    ticks: Mapping[float, Text] | None = None
+
+
+@dataclass(frozen=True)
+class Node:
+    """A circle at (x, y), y upwards, about one unit from its neighbours. A `bare` one is only its label."""
+
+    x: float
+    y: float
+    label: Text
+    note: Text = ""
+    bold: bool = False
+    bare: bool = False
+
+
+@dataclass(frozen=True)
+class Edge:
+    start: Any
+    end: Any
+    label: Text = ""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Graph:
+    alt: Message
+    nodes: Mapping[Any, Node]
+    edges: Sequence[Edge]
+    directed: bool = True
+
+
+Figure = Plot | Graph

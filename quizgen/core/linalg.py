@@ -1,0 +1,118 @@
+"""Linear algebra on arrays of exact numbers, floats, or both."""
+
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from quizgen.answers.numbers import Real
+from quizgen.core.arithmetic import array, sign, sqrt, tidy
+
+Array: TypeAlias = Any
+"""A numpy array of dtype object, so that `@`, `.T` and `sum` stay exact."""
+
+
+def identity(size: int) -> Array:
+    return array(np.eye(size, dtype=int))
+
+
+def zeros(*shape: int) -> Array:
+    return np.full(shape, Fraction(0), dtype=object)
+
+
+def mean(points: Array) -> Array:
+    return points.sum(axis=0) / Fraction(len(points))
+
+
+def scatter(points: Array, centre: Array) -> Array:
+    """Σ (x − centre)(x − centre)ᵀ over the rows x of `points`."""
+    return (points - centre).T @ (points - centre)
+
+
+def augmented(points: Array) -> Array:
+    """`points` with a last column of ones."""
+    return array([[*point, 1] for point in points])
+
+
+def norm(vector: Array) -> Real:
+    return sqrt(vector @ vector)
+
+
+def unit_vector(vector: Array) -> Array:
+    return tidy(vector / norm(vector))
+
+
+def with_leading_plus(vector: Array) -> Array:
+    """`vector` or its negative, whichever has a positive first non-zero entry."""
+    largest = max(abs(float(entry)) for entry in vector)
+    return vector * next((sign(entry) for entry in vector if abs(float(entry)) > 1e-9 * largest), 1)
+
+
+def echelon(matrix: Array, noise: float = 1e-11) -> tuple[Array, list[int], Real]:
+    """The reduced row echelon form, its pivot columns, and the signed product of the pivots.
+
+    An inexact entry below `noise` times the largest counts as 0.
+    """
+    rows = array(matrix)
+    floor = noise * max((abs(float(entry)) for entry in rows.flat), default=0)
+    pivots: list[int] = []
+    product: Real = Fraction(1)
+    for column in range(rows.shape[1]):
+        top = len(pivots)
+        live = [i for i in range(top, len(rows)) if _is_nonzero(rows[i, column], floor)]
+        if not live:
+            continue
+        best = max(live, key=lambda i: abs(float(rows[i, column])))
+        rows[[top, best]] = rows[[best, top]]
+        product = product * rows[top, column] * (1 if best == top else -1)
+        rows[top] = tidy(rows[top] / rows[top, column])
+        for i in range(len(rows)):
+            if i != top and rows[i, column] != 0:
+                rows[i] = tidy(rows[i] - rows[top] * rows[i, column])
+        pivots.append(column)
+    return rows, pivots, tidy(product)
+
+
+def _is_nonzero(value: Real, floor: float) -> bool:
+    return bool(value != 0) if isinstance(value, Fraction) else abs(float(value)) > floor
+
+
+def rank(matrix: Array) -> int:
+    return len(echelon(matrix)[1])
+
+
+def det(matrix: Array) -> Real:
+    if len(matrix) == 2:
+        return tidy(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])
+    _, pivots, product = echelon(matrix)
+    return product if len(pivots) == len(matrix) else Fraction(0)
+
+
+def inverse(matrix: Array) -> Array:
+    """Raises `ZeroDivisionError` if `matrix` is singular."""
+    size = len(matrix)
+    if size == 2:
+        (a, b), (c, d) = matrix
+        return tidy(array([[d, -b], [-c, a]]) * (Fraction(1) / det(matrix)))
+    rows, pivots, _ = echelon(np.hstack([matrix, identity(size)]))
+    if pivots[:size] != list(range(size)):
+        raise ZeroDivisionError
+    return rows[:, size:]
+
+
+def null_space(matrix: Array, noise: float = 1e-11) -> list[Array]:
+    rows, pivots, _ = echelon(matrix, noise)
+    basis = []
+    for free in (column for column in range(rows.shape[1]) if column not in pivots):
+        vector = zeros(rows.shape[1])
+        vector[free], vector[pivots] = Fraction(1), -rows[: len(pivots), free]
+        basis.append(vector)
+    return basis
+
+
+def is_symmetric(matrix: Array) -> bool:
+    return bool((matrix == matrix.T).all())
+
+
+def is_positive_definite(matrix: Array) -> bool:
+    return is_symmetric(matrix) and all(det(matrix[:k, :k]) > 0 for k in range(1, len(matrix) + 1))

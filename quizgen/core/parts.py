@@ -1,0 +1,92 @@
+"""The parts of a question: what is asked, in what shape, and for how much."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from quizgen.answers.kind import Kind
+from quizgen.answers.tables import Index, Shape
+from quizgen.messages import Math, Message
+
+Place = tuple[str, Index]
+"""Where a step stands: its part's name, and its index counted from 0."""
+
+
+class Axis:
+    """The rows or the columns of a table.
+
+    `heading` is LaTeX in which `#` stands for each label. `labels` lists them, or counts them from 1; a label may
+    be a message. With no labels the axis is a run, whose length depends on the solution.
+    """
+
+    def __init__(self, heading: str, labels: int | Iterable[int | str | Message] | None = None) -> None:
+        self.heading = heading
+        self.labels = None if labels is None else list(range(1, labels + 1) if isinstance(labels, int) else labels)
+
+    def label(self, position: int) -> int | str | Message:
+        return position + 1 if self.labels is None else self.labels[position]
+
+    def title(self, position: int) -> Math | Message:
+        label = self.label(position)
+        return label if isinstance(label, Message) else Math(self.heading.replace("#", str(label)))
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One thing that a question asks for: a single step, or a table of steps along one or two `axes`.
+
+    `symbol` is a step's name in LaTeX, with `#1` and `#2` for its labels. `fixed` cells are printed and worth
+    nothing. Mirrored cells of a `symmetric` table are one step. `start` is the given row that comes before the
+    first; a student who copies it in loses nothing, nor, in a run, one who repeats an unchanged row.
+    """
+
+    name: str
+    prompt: Message
+    kind: Kind
+    symbol: str = ""
+    axes: tuple[Axis, ...] = ()
+    weight: int = 1
+    asked: bool = True
+    fixed: Mapping[Index, Any] = field(default_factory=dict)
+    symmetric: bool = False
+    start: Any = None
+
+    @cached_property
+    def shape(self) -> Shape:
+        return tuple(None if axis.labels is None else len(axis.labels) for axis in self.axes)
+
+    @property
+    def is_run(self) -> bool:
+        return None in self.shape
+
+    def indices(self, length: int = 0) -> list[Index]:
+        """Every cell, row by row; a run has `length` rows."""
+        return list(product(*(range(length if size is None else size) for size in self.shape)))
+
+    def step_of(self, index: Index) -> Index:
+        """The step that a cell belongs to."""
+        return tuple(sorted(index)) if self.symmetric else index
+
+    def cell_name(self, index: Index) -> Math | Message:
+        """What feedback calls a cell."""
+        labels = [axis.label(position) for axis, position in zip(self.axes, index, strict=True)]
+        if self.symbol and not any(isinstance(label, Message) for label in labels):
+            return Math(re.sub(r"#(\d)", lambda slot: str(labels[int(slot[1]) - 1]), self.symbol))
+        name: Math | Message = Math(self.symbol) if self.symbol and "#" not in self.symbol else Message("the answer")
+        for axis, position in zip(self.axes, index, strict=True):
+            name = Message("%(name)s (%(where)s)", name=name, where=axis.title(position))
+        return name
+
+
+def nested(cells: Mapping[Index, Any]) -> Any:
+    """Values by index, as nested lists. An axis whose positions have gaps is a dict."""
+    if () in cells:
+        return cells[()]
+    rows: dict[int, dict[Index, Any]] = {}
+    for index in sorted(cells):
+        rows.setdefault(index[0], {})[index[1:]] = cells[index]
+    values = {position: nested(row) for position, row in rows.items()}
+    return list(values.values()) if list(values) == list(range(len(values))) else values

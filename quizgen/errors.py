@@ -1,0 +1,49 @@
+"""The errors that users are meant to see."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from quizgen.messages import Message, Translate
+
+
+class InputError(Exception):
+    """Input that cannot be used: its cause, and its place from the file inwards."""
+
+    def __init__(self, cause: Message | str, *place: str) -> None:
+        super().__init__(cause, *place)
+        self.cause = cause
+        self.place = place
+
+    def describe(self, translate: Translate = str) -> str:
+        cause = self.cause.plain(translate) if isinstance(self.cause, Message) else self.cause
+        return ": ".join([*self.place, cause])
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+class KeyMismatchError(Exception):
+    """Two sources of a key disagree, so the key is not issued or used."""
+
+
+@contextmanager
+def at(*place: object) -> Iterator[None]:
+    """Prefix `place` to any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, *map(str, place), *error.place) from None
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones; it suggests the nearest."""
+    by_folded = {choice.casefold(): choice for choice in known}
+    nearest = difflib.get_close_matches(str(name).casefold()[:80], by_folded, n=1)
+    if nearest:
+        advice = f"did you mean '{by_folded[nearest[0]]}'?"
+    elif len(by_folded) > 20:
+        advice = "`quizgen list` shows the names"
+    else:
+        advice = f"choose from {', '.join(by_folded.values())}" if by_folded else "there are none here"
+    return InputError(f"unknown {what} '{str(name)[:80]}'; {advice}")

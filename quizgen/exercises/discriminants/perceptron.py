@@ -1,0 +1,152 @@
+"""The perceptron's fixed-increment rule for two classes."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+
+from quizgen.core import (
+    Array,
+    Axis,
+    Exercise,
+    InputError,
+    Message,
+    Mistake,
+    Number,
+    Part,
+    Size,
+    Trace,
+    Vector,
+    Work,
+    Written,
+    are_simple,
+    array,
+    convention,
+    drawn,
+    headings,
+    numbers,
+)
+from quizgen.core.figures import Contour, Plot
+from quizgen.core.linalg import augmented, zeros
+from quizgen.core.sampling import lattice_points
+from quizgen.exercises._classes import CLASSES, POINTS, SAMPLE_SYMBOL, SAMPLES, class_points, labelled, require_separable
+
+FEATURES = Size(Message("features"), 1, 6)
+WEIGHTS = Size(Message("weights"), 2, 7)
+DIVERGENT_ROWS = 4
+"""How long a student is taken to go on with a rule that never converges."""
+
+
+@dataclass(frozen=True)
+class Options:
+    order: str = convention("cyclic", "restart", "batch")
+    points: int = drawn(4, 6, 8)
+    dimension: int = drawn(2, 3)
+    start: str = drawn("zero", "random")
+
+
+@dataclass(frozen=True)
+class Given:
+    classes: tuple[Array, Array] = numbers(SAMPLES, CLASSES, POINTS, FEATURES, symbol=SAMPLE_SYMBOL)
+    w0: Array = numbers(Message("Starting weights, bias last"), WEIGHTS, symbol="w_{0,#1}", default=None)
+    step: Fraction = numbers(Message("Step size"), positive=True, symbol="c", default=Fraction(1))
+
+    @property
+    def start(self) -> Array:
+        return zeros(self.classes[0].shape[1] + 1) if self.w0 is None else self.w0
+
+    @property
+    def signed(self) -> Array:
+        """The augmented samples, those of class 2 negated."""
+        x, y = labelled(self.classes)
+        return augmented(x) * array(y)[:, None]
+
+
+NOT_AT_ZERO = Mistake(
+    "no-correction-at-zero", Message(r"A sample with $\mathbf{w}^\mathsf{T}\mathbf{z} = 0$ was let pass; it needs a correction too.")
+)
+NOT_NEGATED = Mistake("class-2-not-negated", Message("The samples of class 2 were not multiplied by $-1$."))
+ADDED = Mistake("class-2-added", Message("A misclassified sample of class 2 was added to the weights; it must be subtracted."))
+ONE_PASS = Mistake(
+    "no-clean-pass",
+    Message("The run stops after one pass. It must go on until every sample passes with the same weights."),
+    when=lambda _, options: options.order == "cyclic",
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    is_whole = are_simple([*given.signed.flat, *given.start, given.step], 1)
+    weights = Vector(headings("w_{#}", len(given.start)), Number(exact=is_whole))
+    after = Message("The weight vector after each correction")
+    return [
+        Part("updates", after, weights, r"\mathbf{w}(#1)", (Axis(r"\mathbf{w}(#)"),), 5, start=given.start),
+        Part("w", Message("The final weight vector"), weights, r"\mathbf{w}"),
+    ]
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    unsigned = augmented(np.vstack(given.classes))
+    z = unsigned if work.makes(NOT_NEGATED) else given.signed
+    w, count, start, rows = given.start, len(z), 0, 0
+    while True:
+        values = z @ w
+        lenient = work.makes(NOT_AT_ZERO) and any(w)
+        visits = [(start + k) % count for k in range(count - start if work.makes(ONE_PASS) else count)]
+        failing = [k for k in visits if values[k] < 0 or (values[k] == 0 and not lenient)]
+        if options.order != "batch" and failing:
+            visits, failing = visits[: visits.index(failing[0]) + 1], failing[:1]
+        work.note("checks", (rows,), {"w": w, "values": {k: values[k] for k in visits}, "failing": failing})
+        if not work.goes_on("updates", rows, needed=bool(failing) and not (work.makes(ADDED) and rows >= DIVERGENT_ROWS)):
+            break
+        correction = (unsigned if work.makes(ADDED) else z)[failing].sum(axis=0)
+        w = work.step("updates", (rows,), w + correction * given.step)
+        rows += 1
+        if options.order == "cyclic":
+            start = work.resume(failing[0] if failing else 0, range(count)) + 1
+    work.step("w", (), w)
+
+
+def validate(given: Given, options: Options) -> None:
+    if len(given.start) != given.signed.shape[1]:
+        raise InputError(Message("there must be one weight for each feature, and then the bias"), "w0")
+    require_separable(given.signed, Message("the classes are not linearly separable, so the perceptron never stops"))
+    if (given.signed @ given.start > 0).all():
+        raise InputError(Message("these weights already separate the classes, so there is nothing to correct"), "w0")
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    """Choose a separating plane, then sort points to its two sides."""
+    normal = [rng.randint(-3, 3) for _ in range(options.dimension + 1)]
+    points = lattice_points(rng, 2 * options.points, -2, 3, options.dimension)
+    classes = [[p for p in points if side * np.dot([*p, 1], normal) > 0][: options.points // 2] for side in (1, -1)]
+    if min(map(len, classes)) < options.points // 2:
+        return None
+    return {"classes": classes, "w0": [0 if options.start == "zero" else rng.randint(-1, 1) for _ in normal]}
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    updates = trace["updates"] if "updates" in trace else []
+    return 4 <= len(updates) <= 8 and all(any(w) and max(map(abs, w)) <= 15 for w in updates)
+
+
+def line(given: Given, options: Options, trace: Trace) -> Plot | None:
+    if len(given.start) != 3:
+        return None
+    a, b, c = map(float, trace["w"])
+    boundary = Contour(lambda x1, x2: a * x1 + b * x2 + c, "d(x) = 0", shade=True)
+    return Plot(Message("The samples and the final line. The grey side is class 1."), [boundary, *class_points(given.classes, named=True)])
+
+
+EXERCISE = Exercise(
+    title=Message("The perceptron"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    workable=workable,
+    parts=parts,
+    solve=solve,
+    mistakes=(NOT_AT_ZERO, NOT_NEGATED, ADDED, ONE_PASS),
+    figures={"line": line},
+)

@@ -1,0 +1,206 @@
+"""AdaBoost with decision stumps."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+
+from quizgen.core import (
+    PROBABILITY,
+    Array,
+    Axis,
+    Exercise,
+    InputError,
+    Label,
+    Message,
+    Mistake,
+    Number,
+    Part,
+    Real,
+    Size,
+    Subset,
+    Trace,
+    Vector,
+    Work,
+    Written,
+    array,
+    convention,
+    drawn,
+    exp,
+    integers,
+    ln,
+    numbers,
+    sign,
+    sqrt,
+    tied_best,
+    total,
+)
+from quizgen.core.figures import Bars, Plot, subscript
+
+SAMPLES = Size(Message("samples"), 2, 30)
+FEATURES = Size(Message("features"), 1, 5)
+ROUNDS = Size(Message("rounds"), 1, 6)
+STUMP = Size(Message("entries of a stump (feature, threshold, sign)"), 3, 3)
+Stump = tuple[Real, Real, Real]
+
+
+@dataclass(frozen=True)
+class Options:
+    rounds: int = convention(2, 1, 3, 4)
+    points: int = drawn(10, 6, 8)
+    features: int = drawn(1, 2)
+    stumps: str = drawn("found", "given")
+
+
+@dataclass(frozen=True)
+class Given:
+    x: Array = numbers(Message("The samples, one a row"), SAMPLES, FEATURES, symbol="x_{#1,#2}")
+    y: tuple[int, ...] = integers(Message("Their labels, 1 or -1"), SAMPLES, among=(1, -1))
+    stumps: Array = numbers(Message("A stump for each round: feature, threshold, sign"), ROUNDS, STUMP, default=None)
+
+    def rounds(self, options: Options) -> int:
+        return options.rounds if self.stumps is None else len(self.stumps)
+
+    def votes(self, stump: Array) -> Array:
+        feature, threshold, side = stump
+        return np.where(self.x[:, int(feature) - 1] <= threshold, int(side), -int(side))
+
+    def candidates(self) -> list[Stump]:
+        """Every stump at a midpoint, by feature, then threshold."""
+        return [
+            (feature, (low + high) / 2, side)
+            for feature, column in enumerate(self.x.T, 1)
+            for low, high in pairwise(sorted(set(column)))
+            for side in (1, -1)
+        ]
+
+    def is_stump(self, stump: Array) -> bool:
+        return stump[0] in range(1, self.x.shape[1] + 1) and stump[2] in (1, -1)
+
+
+NOT_NORMALISED = Mistake("not-normalised", Message("The new weights were not divided by $Z$, so they do not sum to 1."))
+NO_HALF = Mistake("no-half", Message(r"The factor $\frac12$ is missing from $\alpha$."))
+EXPONENT_SIGN = Mistake(
+    "exponent-sign", Message("The exponent has the wrong sign: the weight of a misclassified sample must grow.")
+)
+UNWEIGHTED = Mistake(
+    "unweighted-error",
+    Message("The error counts the misclassified samples; it must add up their weights."),
+    when=lambda given, options: given.rounds(options) > 1,
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    rounds, count = (Axis("m=#", given.rounds(options)),), len(given.y)
+    stump = Vector(["j", r"\theta", "s"], Number(exact=True), given.is_stump)
+    found = Part("stumps", Message(r"Each round's stump: feature $j$, threshold $\theta$, sign $s$"), stump, "h_{#1}", rounds, 3)
+    after = Axis("D_{#}", range(2, given.rounds(options) + 2)), Axis("i=#", count)
+    errs = Message("The numbers of the samples that the final classifier gets wrong")
+    return [
+        *([found] if given.stumps is None else []),
+        Part("error", Message(r"The weighted errors $\varepsilon_m$"), Number(0, 1, trivial=(0, 0.5, 1)), r"\varepsilon_{#1}", rounds, 2),
+        Part("alpha", Message(r"The coefficients $\alpha_m$"), Number(trivial=(0,)), r"\alpha_{#1}", rounds),
+        Part("Z", Message("The normalisers $Z_m$"), Number(low=0, trivial=(0, 1)), "Z_{#1}", rounds),
+        Part("D", Message("The sample weights after each round"), PROBABILITY, "D_{#1}(#2)", after, 4, start=[Fraction(1, count)] * count),
+        Part("final_errors", errs, Subset(Label(range(1, count + 1)))),
+    ]
+
+
+def best_stump(given: Given, work: Work, m: int, D: Array) -> Array:
+    """Record the stump of least weighted error. Any stump that does as well is right, wherever its threshold lies."""
+
+    def error(stump: Array) -> Real:
+        return total(D[given.votes(stump) != given.y])
+
+    errors = work.note("candidates", (m,), {stump: error(stump) for stump in given.candidates()})
+    best, *ties = (array(stump) for stump in tied_best(errors, min))
+    work.note("ties", (m,), len(ties))
+
+    def nearest(entry: Array) -> Array:
+        return entry if any((given.votes(entry) == given.votes(stump)).all() for stump in (best, *ties)) else best
+
+    return work.step("stumps", (m,), best, also=ties, nearest=nearest)
+
+
+def boost(given: Given, work: Work, m: int, D: Array, wrong: Array) -> tuple[Real, Array]:
+    """One round, given which samples its stump gets `wrong`: the stump's coefficient and the new weights."""
+    weighted = Fraction(int(wrong.sum()), len(D)) if work.makes(UNWEIGHTED) else total(D[wrong])
+    error = work.step("error", (m,), weighted, also=lambda: [] if work.mistake else [1 - total(D[~wrong])])
+    if error in (0, 1):
+        raise InputError(Message("the stump of round %(m)s has error %(error)s, so its coefficient is infinite", m=m + 1, error=error))
+    alpha = work.step("alpha", (m,), ln((1 - error) / error) / (1 if work.makes(NO_HALF) else 2))
+
+    exponent = -alpha if work.makes(EXPONENT_SIGN) else alpha
+    up, down = work.step("factors", (m,), array([exp(exponent), exp(-exponent)]))
+    scaled = work.step("scaled", (m,), D * np.where(wrong, up, down))
+    shortcut = not work.makes(NO_HALF) and not work.makes(EXPONENT_SIGN)
+    Z = work.step("Z", (m,), total(scaled), also=lambda: [2 * sqrt(error * (1 - error)), error * up + (1 - error) * down][not shortcut :])
+    if work.makes(NOT_NORMALISED):
+        return alpha, work.table("D", scaled, at=(m,))
+    by_halves = D / np.where(wrong, 2 * error, 2 * (1 - error))
+    return alpha, work.table("D", scaled / Z, at=(m,), also=lambda: [by_halves, scaled / total(scaled)][not shortcut :])
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    D = array([Fraction(1, len(given.y))] * len(given.y))
+    votes, alphas = [], []
+    for m in range(given.rounds(options)):
+        stump = best_stump(given, work, m, D) if given.stumps is None else given.stumps[m]
+        votes.append(given.votes(stump))
+        wrong = votes[-1] != given.y
+        work.note("rounds", (m,), {"stump": stump, "D": D, "wrong": wrong.nonzero()[0].tolist(), "votes": votes[-1]})
+        alpha, D = boost(given, work, m, D, wrong)
+        alphas.append(alpha)
+        work.note("sums", (m,), array([total(D), total(D[wrong])]))
+    f = [total(float(alpha) * int(vote) for alpha, vote in zip(alphas, column, strict=True)) for column in zip(*votes, strict=True)]
+    work.note("f", (), f := [value if abs(value) > 1e-12 else 0 for value in f])
+    work.step("final_errors", (), frozenset(i for i, (value, y) in enumerate(zip(f, given.y, strict=True), 1) if sign(value) != y))
+
+
+def validate(given: Given, options: Options) -> None:
+    if given.stumps is None and not given.candidates():
+        raise InputError(Message("all the samples are the same, so there is no threshold between them"), "x")
+    for m, stump in enumerate([] if given.stumps is None else given.stumps, 1):
+        if not given.is_stump(stump):
+            raise InputError(Message("a stump is a feature's number, a threshold, and the sign 1 or -1"), "stumps", f"[{m}]")
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    """Label the points by a stump, then flip a few labels."""
+    count = options.points
+    columns = [sorted(rng.sample(range(count + 6), count)), [rng.randint(1, 4) for _ in range(count)]][: options.features]
+    cut, side = rng.randint(2, count - 2), rng.choice([1, -1])
+    flipped = rng.sample(range(count), rng.choice([1, 2, 3, 3, 4, 4, 5, 5]))
+    y = [side * (1 if i < cut else -1) * (-1 if i in flipped else 1) for i in range(count)]
+    written = {"x": list(zip(*columns, strict=True)), "y": y}
+    if options.stumps == "found":
+        return written
+    return written | {"stumps": EXERCISE.problem(written, options).sketch["stumps"]}
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    is_clear = "ties" not in trace or sum(trace["ties"]) <= max(0, options.rounds - 2)
+    is_mixed = min(given.y.count(1), given.y.count(-1)) >= 2
+    return is_clear and is_mixed and max(trace["error"]) < 0.42 and all(abs(value) > 0.03 for value in trace["f"])
+
+
+def weights(given: Given, options: Options, trace: Trace) -> Plot:
+    rows = [trace["rounds"][0]["D"], *trace["D"]]
+    bars = [Bars(row, subscript("D", m)) for m, row in enumerate(rows, 1)]
+    return Plot(Message("The weight of each sample, at the start and after each round."), bars, "i", "D(i)", equal_scales=False)
+
+
+EXERCISE = Exercise(
+    title=Message("AdaBoost"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    workable=workable,
+    parts=parts,
+    solve=solve,
+    mistakes=(NOT_NORMALISED, NO_HALF, EXPONENT_SIGN, UNWEIGHTED),
+    figures={"weights": weights},
+)

@@ -1,0 +1,86 @@
+"""The model that the HMM exercises share."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from quizgen.core import Array, Axis, Message, Mistake, Real, Size, Work, Written, array, drawn, integers, numbers
+from quizgen.core.givens import check_sum
+from quizgen.core.sampling import distribution
+from quizgen.errors import at
+
+STATES = Size(Message("states"), 1, 8)
+SYMBOLS = Size(Message("symbols"), 1, 12)
+LENGTH = Size(Message("observations"), 1, 40)
+
+TRANSPOSED = Mistake(
+    "a-transposed",
+    Message("$A$ was read the wrong way round: $a_{ij}$, in row $i$ and column $j$, leads from state $i$ to state $j$."),
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    states: int = drawn(3, 2, 4)
+    symbols: int = drawn(2, 3, 4)
+    length: int = drawn(3, 2, 4, 5)
+    exits: bool = drawn(False, True)
+
+
+@dataclass(frozen=True)
+class Hmm:
+    pi: Array = numbers(Message("Initial probabilities"), STATES, sums_to_one=True, symbol=r"\pi_{#1}")
+    A: Array = numbers(Message("Transition matrix"), STATES, STATES, low=0, high=1, symbol="a_{#1#2}")
+    B: Array = numbers(Message("Emission matrix, a row a state"), STATES, SYMBOLS, sums_to_one=True, symbol="b_{#1}(#2)")
+    obs: tuple[int, ...] = integers(Message("Observed symbols, counted from 1"), LENGTH, high=SYMBOLS)
+    end: Array = numbers(Message("Exit probabilities"), STATES, low=0, high=1, symbol="e_{#1}", default=None)
+
+    @property
+    def states(self) -> range:
+        return range(len(self.pi))
+
+    @property
+    def exits(self) -> Array:
+        return array([1] * len(self.pi)) if self.end is None else self.end
+
+    def emits(self, t: int) -> Array:
+        """The probability, in each state, of the symbol seen at step `t` (from 0)."""
+        return self.B[:, self.obs[t] - 1]
+
+    def transitions(self, work: Work) -> Array:
+        return self.A.T if work.makes(TRANSPOSED) else self.A
+
+    def axes(self, first: int = 1) -> tuple[Axis, Axis]:
+        return Axis("t=#", range(first, len(self.obs) + 1)), Axis("i=#", len(self.pi))
+
+    def forward(self) -> list[Array]:
+        alpha = [self.pi * self.emits(0)]
+        for t in range(1, len(self.obs)):
+            alpha.append(alpha[-1] @ self.A * self.emits(t))
+        return alpha
+
+    def backward(self) -> list[Array]:
+        beta = [self.exits]
+        for t in range(len(self.obs) - 1, 0, -1):
+            beta.insert(0, self.A @ (self.emits(t) * beta[0]))
+        return beta
+
+    def likelihood(self) -> Real:
+        return self.forward()[-1] @ self.exits
+
+
+def validate(given: Hmm, options: object) -> None:
+    for i, row in enumerate(given.A):
+        with at("A" if given.end is None else "A, end", f"[{i + 1}]"):
+            check_sum(sum(row, Fraction(0) if given.end is None else given.end[i]))
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    n = options.states
+    rows = [distribution(rng, n + options.exits) for _ in range(n)]
+    emissions = [distribution(rng, options.symbols) for _ in range(n)]
+    obs = [rng.randint(1, options.symbols) for _ in range(options.length)]
+    if len(set(obs)) == 1 or any(len(set(map(tuple, matrix))) < n for matrix in (rows, emissions)):
+        return None
+    model = {"pi": distribution(rng, n), "A": [row[:n] for row in rows], "B": emissions, "obs": obs}
+    return model | {"end": [row[n] for row in rows]} if options.exits else model

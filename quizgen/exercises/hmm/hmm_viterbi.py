@@ -1,0 +1,107 @@
+"""Viterbi's algorithm."""
+
+from itertools import pairwise, product
+
+from quizgen.answers.numbers import decimal
+from quizgen.core import (
+    PROBABILITY,
+    Exercise,
+    InputError,
+    Label,
+    Labels,
+    Message,
+    Mistake,
+    Part,
+    Real,
+    Trace,
+    Work,
+    headings,
+)
+from quizgen.core.figures import Edge, Graph, Node, subscript
+from quizgen.exercises.hmm import _model
+from quizgen.exercises.hmm._model import TRANSPOSED, Hmm, Options, draw
+
+SUM_FOR_MAX = Mistake(
+    "sum-for-max", Message("The terms were added, as in the forward algorithm; Viterbi's algorithm keeps only the largest.")
+)
+NOT_TRACED = Mistake(
+    "not-traced-back",
+    Message(r"The path takes the largest $\delta$ of each step. It must be traced back through $\psi$ from the last state."),
+)
+
+
+def parts(given: Hmm, options: Options) -> list[Part]:
+    states, length = range(1, len(given.pi) + 1), len(given.obs)
+    pointers = Message(r"The back-pointers $\psi_t(i)$")
+    psi = Part("psi", pointers, Label(states), r"\psi_{#1}(#2)", given.axes(2), start=[0] * len(states))
+    return [
+        Part("delta", Message(r"The path probabilities $\delta_t(i)$"), PROBABILITY, r"\delta_{#1}(#2)", given.axes(), 6),
+        *([psi] if length > 1 else []),
+        Part("path", Message("The most probable state sequence"), Labels(headings("q_{#}^*", length), states), "Q^*", weight=2),
+        Part("P", Message("Its joint probability with the observations"), PROBABILITY, "P^*"),
+    ]
+
+
+def joint(given: Hmm, path: tuple[int, ...]) -> Real:
+    """P(O, Q) for a path of states counted from 1."""
+    probability = given.pi[path[0] - 1] * given.emits(0)[path[0] - 1]
+    for t, (i, j) in enumerate(pairwise(path), 1):
+        probability *= given.A[i - 1, j - 1] * given.emits(t)[j - 1]
+    return probability * given.exits[path[-1] - 1]
+
+
+def solve(given: Hmm, options: Options, work: Work) -> None:
+    A = given.transitions(work)
+    delta = [work.table("delta", given.pi * given.emits(0), at=(0,))]
+    psi = []
+    for t in range(1, len(given.obs)):
+        into = work.note("into", (t,), delta[-1] * A.T)  # into[j, i] = δ(i) aᵢⱼ
+        psi.append([work.choose("psi", (t - 1, j), dict(enumerate(into[j], 1))) for j in given.states])
+        best = into.sum(axis=1) if work.makes(SUM_FOR_MAX) else into[given.states, [i - 1 for i in psi[-1]]]
+        also = [] if work.makes(SUM_FOR_MAX) else [into.max(axis=1) * given.emits(t)]
+        delta.append(work.table("delta", best * given.emits(t), at=(t,), also=also))
+
+    final = work.note("final", (), delta[-1] * given.exits)
+    path = [work.choose("last", (), dict(enumerate(final, 1)))]
+    for pointers in reversed(psi):
+        path.insert(0, pointers[path[0] - 1])
+    if work.makes(NOT_TRACED):
+        path = [int(row.argmax()) + 1 for row in delta]
+    traced = tuple(path)
+    chosen = work.step("path", (), traced, nearest=lambda other: other if joint(given, other) == joint(given, traced) else traced)
+    work.step("P", (), max(final), also=lambda: [joint(given, chosen), final[chosen[-1] - 1]])
+    work.note("along_path", (), joint(given, traced))
+
+
+def validate(given: Hmm, options: Options) -> None:
+    _model.validate(given, options)
+    if given.likelihood() == 0:
+        raise InputError(Message("the model cannot produce these observations, so no path is best"), "obs")
+
+
+def trellis(given: Hmm, options: Options, trace: Trace) -> Graph | None:
+    steps, path = range(len(given.obs)), trace["path"]
+    if len(steps) > 8:
+        return None
+    delta = trace["delta"]
+    nodes = {
+        (t, i + 1): Node(1.7 * t, -i, str(i + 1), decimal(delta[t][i], 3), bold=path[t] == i + 1)
+        for t, i in product(steps, given.states)
+    }
+    nodes |= {(t, 0): Node(1.7 * t, 0.6, f"{subscript('o', t + 1)} = {given.obs[t]}", bare=True) for t in steps}
+    pointers = trace.cells("psi").items()
+    edges = [Edge((t, i), (t + 1, j + 1), bold=(path[t], path[t + 1]) == (i, j + 1)) for (t, j), i in pointers]
+    return Graph(Message("The trellis, with δ under each state, the best way into it, and the best path in bold."), nodes, edges)
+
+
+EXERCISE = Exercise(
+    title=Message("Viterbi's algorithm"),
+    given=Hmm,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    parts=parts,
+    solve=solve,
+    mistakes=(SUM_FOR_MAX, NOT_TRACED, TRANSPOSED),
+    figures={"trellis": trellis},
+)

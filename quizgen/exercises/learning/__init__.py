@@ -1,0 +1,3 @@
+from quizgen.core import Message
+
+TITLE = Message("Learning and generalisation")

@@ -1,0 +1,80 @@
+"""Read users' files within a size limit, and write files whole or not at all."""
+
+import re
+import shutil
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from quizgen.errors import InputError
+
+MEGABYTE = 1_000_000
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * MEGABYTE + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {(error.strerror or str(error)).lower()}", str(path)) from None
+    if len(data) > megabytes * MEGABYTE:
+        raise InputError(f"this is larger than the limit of {megabytes} MB", str(path))
+    return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file, with its decimals exact."""
+    try:
+        text = read_bytes(path, 1).decode("utf-8-sig")
+        return tomllib.loads(text, parse_float=Decimal)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it with the encoding UTF-8", str(path)) from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"this is not valid TOML: {error}{_toml_advice(text, str(error))}", str(path)) from None
+    except (RecursionError, ValueError, ArithmeticError):
+        raise InputError("a list is nested too deeply, or a number is too long", str(path)) from None
+
+
+def _toml_advice(text: str, error: str) -> str:
+    found = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    for pattern, advice in [
+        ("[“”‘’]", "use straight quotes"),
+        ("[，＝：；［］（）\u3000\u00a0]", "the line has full-width punctuation or a special space"),
+        ("[−–—]", "write a minus as -"),
+        (r'"[^"]*\\', "put text that has a backslash in 'single quotes'"),
+        (r"[=\[,] *-?\d+/\d", 'write a fraction in quotes, as "1/3"'),
+        (r"[=\[, -]\.\d", "write 0.5, not .5"),
+    ]:
+        if re.search(pattern, line):
+            return f"; {advice}"
+    return ""
+
+
+def write(path: Path, content: str | bytes) -> Path:
+    """Write a file, making its folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def replace(path: Path, content: str | bytes) -> Path:
+    """Write a file so that an interruption leaves the earlier one whole."""
+    return write(path.with_name(f".{path.name}.partial"), content).replace(path)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """An empty folder that can be renamed to `path`. Whatever is left of it is removed."""
+    parent = path.resolve().parent
+    parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=f".{path.resolve().name}.partial-", dir=parent))
+    try:
+        (scratch / "new").mkdir()
+        yield scratch / "new"
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

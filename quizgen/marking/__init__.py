@@ -1,0 +1,1 @@
+"""Replay, diagnosis and scores. Nothing here knows a particular exercise."""

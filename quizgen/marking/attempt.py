@@ -1,0 +1,137 @@
+"""Find the reading of a script that leaves the fewest errors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from quizgen.core.exercise import Problem
+from quizgen.core.parts import Place
+from quizgen.core.work import Mistake
+from quizgen.marking.replay import Carry, Replay, RoundingReplay
+from quizgen.marking.script import Script
+
+ROUNDING_REPLAYS = (5, 40)
+"""A few replays show whether an entry is a near miss; only then are the rest run."""
+MOST_READINGS = 60
+ERRORS_LOOKED_PAST = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A script, judged by replays that are run only when needed. With a `mistake`, the solver makes it too."""
+
+    problem: Problem
+    script: Script
+    digits: int
+    mistake: Mistake | None = None
+    given: Any = None
+
+    def replay(self, carry: Carry) -> Replay:
+        return Replay(self.problem, self.script, self.digits, carry, self.mistake).play(self.given)
+
+    @cached_property
+    def key(self) -> Replay:
+        return self.replay(Carry.CHOICES)
+
+    @cached_property
+    def written(self) -> Replay:
+        return self.replay(Carry.WRITTEN)
+
+    @cached_property
+    def in_full(self) -> Replay:
+        return self.replay(Carry.IN_FULL)
+
+    @cached_property
+    def unmatched(self) -> list[Place]:
+        """The entries that match no target of any replay, in the order of the work."""
+        left = set(self.script.entries) - set(self.key.fits)
+        for name in ("written", "in_full"):
+            left = left and left - set(getattr(self, name).fits)
+        return self.in_order(left)
+
+    @cached_property
+    def misfits(self) -> list[Place]:
+        """The unmatched entries that are not even a target cut short."""
+        return [p for p in self.unmatched if p not in self.key.coarse and p not in self.written.coarse]
+
+    @cached_property
+    def stopped(self) -> set[Place]:
+        """The first missing row of each run that ends before it should."""
+        lengths = self.script.lengths.items()
+        is_short = any((name, (rows,)) in self.key.trace.steps for name, rows in lengths)
+        if not self.unmatched and not self.script.surplus and len(self.key.fits) == len(self.script.entries):
+            return {(name, (rows,)) for name, rows in lengths if (name, (rows,)) in self.key.trace.steps}
+        if not lengths or (not is_short and all(place in self.key.fits for place in self._last_rows())):
+            return set()
+        return self.written.stopped & self.in_full.stopped
+
+    def _last_rows(self) -> list[Place]:
+        return [(name, (rows - 1,)) for name, rows in self.script.lengths.items()]
+
+    @property
+    def errors(self) -> int:
+        return len(self.misfits) + len(self.stopped) + len(self.script.skipped) + len(self.script.surplus)
+
+    def in_order(self, places: set[Place]) -> list[Place]:
+        if len(places) < 2:
+            return list(places)
+        order = {place: n for n, place in enumerate({**self.written.trace.steps, **self.key.trace.steps})}
+        return sorted(places, key=lambda place: (order.get(place, len(order)), place))
+
+    @cached_property
+    def within_rounding(self) -> set[Place]:
+        """The unmatched entries that honest rounding can reach."""
+        kinds = {place: self.problem.parts[place[0]].kind for place in self.unmatched}
+        doubtful = [place for place, kind in kinds.items() if not getattr(kind, "exact", False)]
+        accepted = set(self.script.entries) - set(self.unmatched)
+        samples: dict[tuple[Place, str, int], list[Any]] = {}
+        start = 0
+        for end in ROUNDING_REPLAYS:
+            for seed in range(start, end if doubtful else 0):
+                replay = RoundingReplay(self.in_full, accepted, seed)
+                replay.play(self.given)
+                for place in doubtful:
+                    for position, target in enumerate(replay.targets.get(place, ())):
+                        samples.setdefault((place, repr(replay.course), position), []).append(target)
+            start, doubtful = end, list(self._holding("nears", samples))
+        return self._holding("reaches", samples)
+
+    def _holding(self, test: str, samples: dict[tuple[Place, str, int], list[Any]]) -> set[Place]:
+        return {
+            place
+            for (place, _, _), targets in samples.items()
+            if getattr(self.problem.parts[place[0]].kind, test)(self.script.entries[place].value, targets, self.digits)
+        }
+
+
+def best_reading(attempt: Attempt) -> Attempt:
+    """Settle, one at a time, what the script does not show: unwritten choices, and where a run went on from."""
+    budget = MOST_READINGS
+    while attempt.errors and budget > 0:
+        best = attempt
+        for script in _other_readings(attempt):
+            other = replace(attempt, script=script)
+            best = other if other.errors < best.errors else best
+            budget -= 1
+            if best.errors == 0 or budget == 0:
+                break
+        if best is attempt:
+            break
+        attempt = best
+    return attempt
+
+
+def _other_readings(attempt: Attempt) -> Iterator[Script]:
+    script, early = attempt.script, attempt.misfits[:ERRORS_LOOKED_PAST]
+    for fork, ways in (attempt.key.forks | attempt.written.forks).items():
+        if fork not in script.choices and (fork[0] == "choice" or (attempt.errors > 1 and fork[1] in early)):
+            yield from (script.choosing(fork, way) for way in range(1, ways))
+    if attempt.errors > 1:
+        edited = [place for place, _ in script.surplus] + list(script.skipped)
+        for place in early:
+            if place[0] in script.lengths and all(place >= other for other in edited):
+                yield script.with_row_skipped(place)
+                yield script.with_row_surplus(place)
+        if len(attempt.misfits) <= 4:  # A miscopied entry is not the one that the student went on with.
+            yield from (replace(script, barred=script.barred | {p}) for p in early[:-1] if p not in script.barred)

@@ -1,0 +1,78 @@
+"""Say what went wrong, at the first place where it did."""
+
+from collections.abc import Iterator, Mapping
+
+from quizgen.core.parts import Place
+from quizgen.marking.attempt import Attempt
+from quizgen.marking.diagnosis import Diagnosis
+from quizgen.marking.marks import Marks, PartMarks
+from quizgen.marking.policy import Verdict
+from quizgen.marking.slips import name_slip
+from quizgen.messages import Math, Message
+
+
+def explained(
+    parts: Mapping[str, PartMarks],
+    attempt: Attempt,
+    verdicts: Mapping[Place, Verdict],
+    diagnosis: Diagnosis | None,
+    *,
+    is_earned: bool,
+) -> Marks:
+    script = attempt.script
+    wrong = {place for place, verdict in verdicts.items() if verdict == Verdict.WRONG}
+    slips = attempt.in_order(wrong | attempt.stopped | script.skipped | {place for place, _ in script.surplus})
+    messages, name = [], None
+    if slips:
+        messages.append(_first_slip(attempt, slips[0]))
+        if diagnosis and diagnosis.name:
+            name = diagnosis.name
+            messages.append(diagnosis.feedback)
+        elif slips[0] in wrong and (targets := attempt.written.targets.get(slips[0])):
+            kind = attempt.problem.parts[slips[0][0]].kind
+            if slip := name_slip(kind, script.entries[slips[0]], targets[0], attempt.digits):
+                name = slip[0]
+                messages.append(slip[1])
+        messages += _follow_through(attempt, verdicts, is_earned=is_earned)
+    if Verdict.IMPRECISE in verdicts.values():
+        messages.append(Message("Some values are cut too short: give %(digits)s significant digits.", digits=attempt.digits))
+    for part, marks in parts.items():
+        if marks.unreadable:
+            prompt = attempt.problem.parts[part].prompt
+            messages.append(Message("%(part)s: %(reason)s", part=prompt, reason=marks.unreadable))
+    return Marks(parts, tuple(messages), slips[0] if slips else None, name)
+
+
+def _first_slip(attempt: Attempt, place: Place) -> Message:
+    part, script = attempt.problem.parts[place[0]], attempt.script
+    step = part.cell_name(place[1])
+    if any(place == before for before, _ in script.surplus):
+        return Message("The first slip is a row too many, where %(step)s should stand.", step=step)
+    if place in script.skipped:
+        return Message("The first slip is a missing row: %(step)s is left out.", step=step)
+    if place in attempt.stopped:
+        return Message("The run stops too early: it should go on to %(step)s.", step=step)
+    targets = attempt.key.targets.get(place) or attempt.written.targets.get(place)
+    if not targets:
+        return Message("The first slip is at %(step)s: the run has ended by then.", step=step)
+    return Message(
+        "The first slip is at %(step)s: you wrote %(entry)s, but it should be %(target)s.",
+        step=step,
+        entry=script.entries[place].text,
+        target=Math(part.kind.latex(attempt.problem.shown(place, targets[0]))),
+    )
+
+
+def _follow_through(attempt: Attempt, verdicts: Mapping[Place, Verdict], *, is_earned: bool) -> Iterator[Message]:
+    if Verdict.CARRIED in verdicts.values():
+        yield Message("Steps marked as carried follow correctly from your own earlier values.")
+    elif not is_earned and any(v == Verdict.WRONG and place not in attempt.misfits for place, v in verdicts.items()):
+        yield Message("Too many steps are wrong for the ones that follow from them to earn credit.")
+    if any(verdicts.get(place) == Verdict.WRONG for place in attempt.script.entries if _is_dead_end(attempt, place)):
+        yield Message("No credit is carried from a value that is impossible or makes the rest trivial.")
+
+
+def _is_dead_end(attempt: Attempt, place: Place) -> bool:
+    later = attempt.misfits[attempt.misfits.index(place) + 1 :] if place in attempt.misfits else []
+    kind = attempt.problem.parts[place[0]].kind
+    return bool(later) and not kind.is_possible(attempt.script.entries[place].value)

@@ -1,0 +1,38 @@
+"""Wrong entries that would make the rest of a question trivial."""
+
+from typing import Any
+
+import numpy as np
+
+from quizgen.core.parts import Place
+from quizgen.marking.attempt import Attempt
+
+
+def trivialising(attempt: Attempt) -> frozenset[Place]:
+    """The wrong entries of each row that is all zeros, or made up of easy values in place of two or more."""
+    rows: dict[Place, list[Place]] = {}
+    for name, index in attempt.script.entries:
+        part = attempt.problem.parts[name]
+        if part.kind.numeric and isinstance(attempt.key.trace.steps.get((name, index)), np.ndarray):
+            rows[name, index] = [(name, index)]
+        elif part.kind.numeric and not part.kind.fills_row:
+            rows.setdefault((name, () if part.symmetric else index[:-1]), []).append((name, index))
+    barred: list[Place] = []
+    for row in rows.values():
+        wrong = [place for place in row if place in attempt.misfits and place in attempt.key.targets]
+        if wrong and _is_trivial(attempt, row, wrong):
+            barred += wrong
+    return frozenset(barred)
+
+
+def _is_trivial(attempt: Attempt, row: list[Place], wrong: list[Place]) -> bool:
+    values = _numbers([attempt.script.entries[place].value for place in row])
+    if not values.any():
+        return True
+    entered = _numbers([attempt.script.entries[place].value for place in wrong])
+    misses = (~np.isclose(entered, _numbers([attempt.key.targets[place][0] for place in wrong]))).sum()
+    return bool(misses >= 2 and (set(values) <= {0, 1} or (len(set(values)) == 1 and misses == len(values) == len(row))))
+
+
+def _numbers(values: list[Any]) -> Any:
+    return np.array(values, dtype=float).ravel()

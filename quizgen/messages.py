@@ -1,0 +1,49 @@
+"""Text for students, kept untranslated until it is shown."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Translate = Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Math:
+    """A LaTeX formula, as a value of a message."""
+
+    latex: str
+
+
+class Message:
+    """English Markdown with `%(name)s` slots, and the values that fill them.
+
+    A value is another message, a `Math`, or anything else, which prints as plain text.
+    """
+
+    def __init__(self, text: str, /, **values: object) -> None:
+        self.text = text
+        self.values = values
+
+    def markdown(self, translate: Translate = str) -> str:
+        """The message as Markdown, in the language of `translate`."""
+        return self._fill(translate, lambda value: markdown(value, translate))
+
+    def plain(self, translate: Translate = str) -> str:
+        """The message with its values unescaped, for one that holds no markup."""
+        return self._fill(translate, lambda value: value.plain(translate) if isinstance(value, Message) else str(value))
+
+    def _fill(self, translate: Translate, show: Callable[[object], str]) -> str:
+        text = translate(self.text)
+        return text % {name: show(value) for name, value in self.values.items()} if self.values else text
+
+    def __repr__(self) -> str:
+        return f"Message({self.plain()!r})"
+
+
+def markdown(value: object, translate: Translate = str) -> str:
+    """Markdown that prints a message, a formula, or any other value as plain text."""
+    if isinstance(value, Message):
+        return value.markdown(translate)
+    if isinstance(value, Math):
+        return f"${value.latex}$"
+    return re.sub(r"[\\`*_\[\]<>&$#|~!]|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", " ".join(str(value).split()))

@@ -1,0 +1,1 @@
+"""Paper files, the bank, and the drawing and checking of questions."""

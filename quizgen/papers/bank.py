@@ -1,0 +1,92 @@
+"""The bank: named problems, and ready papers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from quizgen.errors import InputError, at, unknown
+from quizgen.files import read_toml
+from quizgen.papers.catalogue import Catalogue
+from quizgen.papers.settings import Settings
+
+BANK = Path(str(files("quizgen.problem_bank")))
+LEVELS = ("easy", "medium", "hard")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a question is made from: an exercise, its options, and perhaps fixed numbers. A bank problem has an id."""
+
+    exercise: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    given: Mapping[str, Any] | None = None
+    ask: tuple[str, ...] = ()
+    id: str = ""
+    topic: str = ""
+    level: str = ""
+    place: tuple[str, ...] = ()
+    """Where a bank problem is written."""
+
+
+@cache
+def problems(catalogue: Catalogue) -> dict[str, Source]:
+    found: dict[str, Source] = {}
+    for root in (BANK, *catalogue.folders):
+        here: dict[str, Source] = {}
+        for path in sorted(root.glob("problems/[!.]*.toml")):
+            document = read_toml(path)
+            with at(path):
+                tables = Settings(document, ["problem"]).tables("problem")
+            for table, place in zip(tables, places(path, "problem", len(tables)), strict=True):
+                with at(path, place):
+                    source = _read(table, catalogue, (str(path), place))
+                    if here.setdefault(source.id, source) is not source:
+                        raise InputError(f"the id '{source.id}' is already used in {here[source.id].place[0]}")
+        found |= here
+    return found
+
+
+def places(path: Path, table: str, count: int) -> list[str]:
+    """How errors name each of a file's `[[table]]` entries: by number, and by line where that can be told."""
+    text = path.read_text("utf-8-sig").split("\n")
+    lines = [number for number, line in enumerate(text, 1) if line.replace(" ", "").startswith(f"[[{table}]]")]
+    return [f"{table} {n + 1}" + (f" (line {lines[n]})" if len(lines) == count else "") for n in range(count)]
+
+
+def _read(table: Any, catalogue: Catalogue, place: tuple[str, ...]) -> Source:
+    settings = Settings(table, ["id", "exercise", "topic", "level", "options", "given", "ask"])
+    if not settings.text("id") or "exercise" not in settings:
+        raise InputError("a problem needs an id and an exercise")
+    exercise = settings.text("exercise")
+    if exercise not in catalogue.names:
+        raise unknown("exercise", exercise, catalogue.names)
+    return Source(
+        exercise,
+        settings.table("options"),
+        settings.table("given") if "given" in settings else None,
+        settings.names("ask"),
+        settings.text("id"),
+        settings.text("topic", catalogue.topic_of(exercise)),
+        settings.choice("level", LEVELS, "medium"),
+        place,
+    )
+
+
+def select(catalogue: Catalogue, exercise: str = "", topic: str = "", level: str = "") -> list[Source]:
+    """The bank's problems that fit; an empty criterion fits all."""
+    return [
+        source
+        for source in problems(catalogue).values()
+        if exercise in ("", source.exercise) and topic in ("", source.topic) and level in ("", source.level)
+    ]
+
+
+def topics(catalogue: Catalogue) -> list[str]:
+    return list(dict.fromkeys([*catalogue.topics, *(source.topic for source in problems(catalogue).values())]))
+
+
+def ready_papers(catalogue: Catalogue) -> dict[str, Path]:
+    return {path.stem: path for root in (BANK, *catalogue.folders) for path in sorted(root.glob("papers/[!.]*.toml"))}

@@ -1,0 +1,103 @@
+"""The exercises that there are: quizgen's own, and those in an instructor's folders."""
+
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import quizgen.exercises
+from quizgen.core.exercise import Exercise
+from quizgen.errors import InputError, unknown
+from quizgen.messages import Message
+
+BUILT_IN = Path(quizgen.exercises.__file__).parent
+OWN_TOPIC = "own"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A later folder overrides an earlier one, and any folder overrides quizgen."""
+
+    folders: tuple[Path, ...] = ()
+
+    def __post_init__(self) -> None:
+        for folder in self.folders:
+            if not folder.is_dir():
+                raise InputError("there is no such folder", str(folder))
+
+    @property
+    def names(self) -> list[str]:
+        return list(_files(self.folders))
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(map(self.topic_of, self.names)))
+
+    def topic_of(self, name: str) -> str:
+        path = _files(self.folders)[name]
+        return path.parent.name if path.is_relative_to(BUILT_IN) else OWN_TOPIC
+
+    def exercise(self, name: str) -> Exercise:
+        files = _files(self.folders)
+        if name not in files:
+            raise unknown("exercise", name, files)
+        return _load(name, files[name], self.topic_of(name))
+
+
+def topic_title(topic: str) -> Message:
+    if not topic.isidentifier() or not (BUILT_IN / topic).is_dir():
+        return Message("Your own exercises") if topic == OWN_TOPIC else Message("%(name)s", name=topic)
+    title: Message = importlib.import_module(f"quizgen.exercises.{topic}").TITLE
+    return title
+
+
+@cache
+def _files(folders: tuple[Path, ...]) -> dict[str, Path]:
+    own = [path for folder in folders for path in sorted(folder.glob("exercises/*.py"))]
+    paths = [*sorted(BUILT_IN.glob("*/*.py")), *own]
+    return {path.stem.replace("_", "-"): path for path in paths if path.stem[0] not in "_."}
+
+
+@cache
+def _load(name: str, path: Path, topic: str) -> Exercise:
+    if topic == OWN_TOPIC:
+        return replace(_load_own(path), name=name, topic=topic, source=path)
+    exercise: Exercise = importlib.import_module(f"quizgen.exercises.{topic}.{path.stem}").EXERCISE
+    has_twin = (BUILT_IN.parent / "reference" / topic / path.name).exists()
+    twin = importlib.import_module(f"quizgen.reference.{topic}.{path.stem}").solve if has_twin else None
+    return replace(exercise, name=name, topic=topic, twin=twin)
+
+
+def _load_own(path: Path) -> Exercise:
+    name = f"quizgen_own_{sha256(bytes(path)).hexdigest()[:12]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    with blaming(path):
+        spec.loader.exec_module(module)
+    exercise = getattr(module, "EXERCISE", None)
+    if not isinstance(exercise, Exercise):
+        raise InputError("this must define EXERCISE = Exercise(...)", str(path))
+    return exercise
+
+
+@contextmanager
+def blaming(source: Path | None) -> Iterator[None]:
+    """Report a failure of an instructor's own code, in the file `source`, with that file's name and line."""
+    try:
+        yield
+    except Exception as error:
+        cause = error.__cause__ if isinstance(error, InputError) else error
+        if source is None or cause is None:
+            raise
+        lines = [frame.lineno for frame in traceback.extract_tb(cause.__traceback__) if Path(frame.filename) == source]
+        if isinstance(cause, SyntaxError):
+            raise InputError(f"SyntaxError: {cause.msg}", str(source), f"line {cause.lineno}") from None
+        place = [f"line {lines[-1]}"] if lines else []
+        raise InputError(f"{type(cause).__name__}: {cause}", str(source), *place) from None

@@ -1,0 +1,80 @@
+"""Draw a problem that can be worked by hand, and on which the listed mistakes show."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any
+
+from quizgen.core.exercise import BREAKDOWNS, Exercise, Problem
+from quizgen.core.parts import Place
+from quizgen.core.work import Mistake, Work
+from quizgen.errors import InputError
+
+MOST_DRAWS = 3000
+MOST_CANDIDATES = 40
+CLOSEST_CALL = 0.02
+"""Scores closer than this might change places through a student's rounding."""
+
+
+def draw_problem(exercise: Exercise, options: Any, rng: Random) -> Problem:
+    """The first workable problem on which every mistake shows; failing that, the one that hides the fewest."""
+    best: tuple[int, Problem] | None = None
+    for problem in islice(_workable(exercise, options, rng), MOST_CANDIDATES):
+        hidden = len(hidden_mistakes(problem))
+        if not hidden:
+            return problem
+        best = (hidden, problem) if best is None or hidden < best[0] else best
+    if best is None:
+        raise InputError(f"{MOST_DRAWS} draws of {exercise.name} gave no workable numbers; choose other options")
+    return best[1]
+
+
+def _workable(exercise: Exercise, options: Any, rng: Random) -> Iterator[Problem]:
+    assert exercise.draw
+    failure, is_sound = None, False
+    for _ in range(MOST_DRAWS):
+        try:
+            written = exercise.draw(rng, options)
+            if written is None:
+                continue
+            problem = exercise.problem(written, options)
+            sketch, is_sound = problem.sketch, True
+        except InputError as error:
+            failure = error
+            continue
+        if sketch.closest_call >= CLOSEST_CALL and exercise.workable(problem.given, options, sketch):
+            yield problem
+    if failure and not is_sound:
+        raise failure
+
+
+def outcome(problem: Problem, mistake: Mistake) -> dict[Place, Any]:
+    """The answers of a student who makes `mistake`, as far as they get."""
+    work = Work(problem.parts, mistake)
+    with suppress(*BREAKDOWNS):
+        problem.run(work)
+    return _answers(problem, work.trace.steps)
+
+
+def hidden_mistakes(problem: Problem) -> list[Mistake]:
+    """The mistakes that leave the key as it is, or give the same answers as another."""
+    seen, hidden = [_answers(problem, problem.sketch.steps)], []
+    for mistake in problem.mistakes:
+        answers = outcome(problem, mistake)
+        if any(_look_alike(problem, answers, other) for other in seen):
+            hidden.append(mistake)
+        seen.append(answers)
+    return hidden
+
+
+def _answers(problem: Problem, steps: dict[Place, Any]) -> dict[Place, Any]:
+    parts = problem.parts
+    return {place: value for place, value in steps.items() if place[0] in parts and parts[place[0]].asked}
+
+
+def _look_alike(problem: Problem, first: dict[Place, Any], second: dict[Place, Any]) -> bool:
+    """Whether two sets of answers agree to two digits, which a marker could not tell from coarse rounding."""
+    if any(problem.parts[name].is_run for name, _ in first.keys() ^ second.keys()):
+        return False
+    return all(problem.parts[p[0]].kind.matches(value, second[p], 2) for p, value in first.items() if p in second)

@@ -1,0 +1,81 @@
+"""A question: a problem, the parts that are asked, and their points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from quizgen.answers.discrete import Prose
+from quizgen.core.exercise import Problem
+from quizgen.core.givens import plain_given
+from quizgen.core.options import plain_options, read_options
+from quizgen.core.parts import Part
+from quizgen.errors import InputError, at, unknown
+from quizgen.marking.examiner import mark
+from quizgen.marking.marks import Marks
+from quizgen.papers.catalogue import Catalogue, blaming
+
+Record = dict[str, Any]
+"""A question as JSON holds it: `exercise`, `options`, `given`, `key`, and `problem` if it came from the bank."""
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    problem: Problem
+    weights: Mapping[str, Fraction]
+    """The asked parts, in order."""
+    points: Fraction
+    bank_id: str = ""
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.problem.parts[name] for name in self.weights]
+
+    @cached_property
+    def part_points(self) -> dict[str, Fraction]:
+        total = sum(self.weights.values())
+        return {name: self.points * weight / total for name, weight in self.weights.items()}
+
+    @property
+    def is_marked_by_hand(self) -> bool:
+        return any(isinstance(part.kind, Prose) for part in self.parts)
+
+    @cached_property
+    def key(self) -> dict[str, Any]:
+        return {name: self.problem.answer(name) for name in self.weights}
+
+    def mark(self, answers: Mapping[str, Any], digits: int) -> Marks:
+        with blaming(self.problem.exercise.source):
+            return mark(self.problem, answers, list(self.weights), digits)
+
+    def record(self) -> Record:
+        return {
+            "exercise": self.problem.exercise.name,
+            "options": plain_options(self.problem.options),
+            "given": plain_given(self.problem.given),
+            "key": self.key,
+        } | ({"problem": self.bank_id} if self.bank_id else {})
+
+
+def pose(
+    problem: Problem, ask: Sequence[str], weights: Mapping[str, Fraction], points: Fraction, bank_id: str = ""
+) -> Question:
+    """The question that asks these parts, or the exercise's usual ones. `weights` override the exercise's."""
+    for name in ask:
+        if name not in problem.parts:
+            with at("ask"):
+                raise unknown("part", name, problem.parts)
+    asked = [part for part in problem.parts.values() if (part.name in ask if ask else part.asked)]
+    shares = {part.name: weights.get(part.name, Fraction(part.weight)) for part in asked}
+    if not any(shares.values()):
+        raise InputError("some part must have a weight above 0", "weights")
+    return Question(problem, shares, points, bank_id)
+
+
+def restore(record: Record, catalogue: Catalogue, weights: Mapping[str, Fraction], points: Fraction) -> Question:
+    """The question that a record was made from."""
+    exercise = catalogue.exercise(record["exercise"])
+    with blaming(exercise.source):
+        problem = exercise.problem(record["given"], read_options(exercise.options, record["options"]))
+        return pose(problem, list(record["key"]), weights, points, record.get("problem", ""))

@@ -1,0 +1,54 @@
+"""Spread work over processes, with the same results in the same order for any number of them."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+FEWEST_FOR_A_POOL = 4
+LARGEST_BATCH = 10
+
+_task: list[Callable[[Any], Any]] = []
+
+
+@dataclass(frozen=True)
+class Workers:
+    """How many processes to use (0 for one a core), and whether long work shows its progress on a terminal."""
+
+    count: int = 1
+    progress: bool = False
+
+    def map(self, task: Callable[[T], R], items: Sequence[T], label: str) -> Iterator[R]:
+        results = self._results(task, items)
+        if not (self.progress and sys.stderr.isatty()):
+            return results
+        from tqdm import tqdm
+
+        return iter(tqdm(results, desc=label, total=len(items), delay=1, leave=False))
+
+    def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        count = min(self.count or os.cpu_count() or 1, len(items))
+        if count < 2 or len(items) < FEWEST_FOR_A_POOL:
+            yield from map(task, items)
+            return
+        # Typst keeps threads, which a forked process would wait for in vain.
+        context = multiprocessing.get_context("spawn" if "typst" in sys.modules else None)
+        pool = ProcessPoolExecutor(count, context, initializer=_take, initargs=(task,))
+        try:
+            yield from pool.map(_run, items, chunksize=max(1, min(LARGEST_BATCH, len(items) // (8 * count))))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _take(task: Callable[[Any], Any]) -> None:
+    _task[:] = [task]
+
+
+def _run(item: Any) -> Any:
+    return _task[0](item)
