@@ -28,11 +28,11 @@ GRAMMAR = r"""
 ?atom: NUMBER -> number | symbolic
 ?symbolic: group | CONSTANT -> constant | VARIABLE -> variable | FUNCTION atom -> call | _FRAC group group -> divide
 ?group: "(" sum ")" | "[" sum "]" | "{" sum "}"
-NUMBER: /(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/a
+NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?/
 FUNCTION.3: /sqrt|exp|ln|lg|log_(2|10)|log(2|10)(?=[({])|log/
 _FRAC.3: "frac"
 CONSTANT.2: /pi|π|e/
-VARIABLE: /(alpha|lambda|[a-df-zα-ορ-ω])(_?\d+)?/a
+VARIABLE: /(alpha|lambda|[a-df-zα-ορ-ω])(_?[0-9]+)?/
 %ignore /\s+/
 """
 OPERATORS: dict[str, Callable[[Real, Real], Real]] = {
@@ -72,13 +72,13 @@ def _parser() -> Any:
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Tree:
     """The tree of a normalised expression."""
-    from lark import LarkError
+    from lark import UnexpectedInput
 
     if len(text) > LONGEST_EXPRESSION or len(re.findall(r"[-+*/^]|[^\W\d_]", text)) > 2 * MOST_OPERATORS:
         raise _too_long()
     try:
         return _as_tuples(_parser().parse(text.lower()), 0)
-    except LarkError:
+    except UnexpectedInput:
         raise UnreadableError(Message("“%(text)s” is not a number or a formula.", text=excerpt(text))) from None
 
 

@@ -1,6 +1,7 @@
 """Significant digits, and numbers as text and as LaTeX."""
 
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -33,7 +34,7 @@ def tolerance(target: float, digits: int) -> float:
 
 def rounded(value: Real, digits: int) -> Fraction:
     """`value` to `digits` significant digits, halves away from zero."""
-    return Fraction(f"{float(value) * (1 + 1e-13):.{digits - 1}e}")
+    return Fraction(f"{float(value) * (1 + 1e-14):.{digits - 1}e}")
 
 
 def has_digits(value: float, digits: int) -> bool:
@@ -47,7 +48,11 @@ def decimal(value: Real, digits: int = SHOWN_DIGITS) -> str:
 
 
 def is_short_decimal(value: Real, digits: int = LONGEST_DECIMAL) -> bool:
-    return is_rational(value) and rounded(value, digits) == value
+    """Whether `value` is a decimal that ends within `digits` significant digits."""
+    if not is_rational(value):
+        return False
+    shifted, rest = divmod(abs(value.numerator) * 10 ** value.denominator.bit_length(), value.denominator)
+    return not rest and len(str(shifted).rstrip("0")) <= digits
 
 
 def text(value: Real) -> str:
@@ -107,25 +112,19 @@ def is_sum(value: Real) -> bool:
     return bool(getattr(value, "is_Add", False))
 
 
-def factor_latex(value: Real) -> str:
-    """`latex`, in brackets where it could not stand as a factor."""
-    shown = latex(value)
-    return f"({shown})" if shown.startswith("-") or is_sum(value) or r"\times" in shown else shown
-
-
 def join_terms(terms: list[str]) -> str:
     """Signed terms as one sum; an empty sum is 0."""
     joined = "".join(f" - {term[1:].lstrip()}" if term.startswith("-") else f" + {term}" for term in terms)
     return "0" if not terms else joined[3:] if joined.startswith(" +") else f"-{joined[3:]}"
 
 
-def combination_latex(terms: list[tuple[Real, str]]) -> str:
+def combination_latex(terms: list[tuple[Real, str]], show: Callable[[Real], str] = latex) -> str:
     """The sum of coefficient × symbol over the terms whose coefficient is not 0."""
     shown = []
     for coefficient, symbol in terms:
         if symbol and coefficient in (1, -1):
             shown.append(symbol if coefficient == 1 else f"-{symbol}")
         elif coefficient != 0:
-            number = f"({latex(coefficient)})" if symbol and is_sum(coefficient) else latex(coefficient)
+            number = f"({show(coefficient)})" if symbol and is_sum(coefficient) else show(coefficient)
             shown.append(rf"{number}\,{symbol}" if symbol and not is_rational(coefficient) else f"{number} {symbol}")
     return join_terms([term.strip() for term in shown])

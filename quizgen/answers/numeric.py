@@ -87,7 +87,9 @@ class Number(Kind):
         return numbers.text(value)
 
     def latex(self, value: Real) -> str:
-        return numbers.latex(value)
+        """A short exact form, with its decimal where it is irrational."""
+        is_plain = numbers.is_rational(value) or isinstance(value, float)
+        return numbers.latex(value) if is_plain else numbers.result_latex(value).removeprefix("= ")
 
     def changed(self, value: Real, rng: Random) -> Real:
         if (self.exact and is_whole(value)) or abs(float(value)) <= self.negligible:

@@ -92,8 +92,8 @@ class Polynomial:
                 terms.append("*".join([number, *factors]))
         return numbers.join_terms(terms)
 
-    def latex(self, letter: str = "x") -> str:
-        return numbers.combination_latex([(value, monomial_latex(powers, letter)) for powers, value in self.ordered()])
+    def latex(self, letter: str = "x", show: Callable[[Real], str] = numbers.latex) -> str:
+        return numbers.combination_latex([(c, monomial_latex(powers, letter)) for powers, c in self.ordered()], show)
 
 
 def monomial_latex(powers: Powers, letter: str = "x") -> str:

@@ -79,7 +79,7 @@ class Student(Work):
 
     def answers(self, asked: Iterable[str]) -> dict[str, Any]:
         """Work the problem, as far as it goes, and type the `asked` parts."""
-        with suppress(*BREAKDOWNS), np.errstate(all="ignore"):
+        with suppress(*BREAKDOWNS):
             self.problem.run(self)
             self.finished = True
         return typed_answers(self.problem, self.written, asked)

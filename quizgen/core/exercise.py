@@ -73,7 +73,7 @@ class Problem:
 
     def run(self, work: Work, given: Any = None) -> Trace:
         """Run the solver through `work`, on these givens or others of the same sizes."""
-        with arithmetic.using(work.lookup, exact=work.exact):
+        with arithmetic.using(work.lookup, exact=work.exact), np.errstate(all="ignore"):
             self.exercise.solve(given or self.given, self.options, work)
         return work.trace
 

@@ -13,6 +13,7 @@ CLASSES = Size(Message("classes"), 2, 2)
 POINTS = Size(Message("points of a class"), 1, 30, ragged=True)
 SAMPLES = Message("The points of each class")
 SAMPLE_SYMBOL = r"\text{class #1, point #2, } x_{#3}"
+QUICK_CORRECTIONS = 300
 EQUAL_PRIORS = (Fraction(1, 2), Fraction(1, 2))
 
 
@@ -36,10 +37,15 @@ def balanced_offsets(rng: Random, count: int, reach: int, dimension: int = 2) ->
 
 def require_separable(rows: Array, cause: Message) -> None:
     """Raise `cause` unless some w has wᵀz > 0 for every row z."""
-    from scipy.optimize import linprog
-
     z = np.array(rows, dtype=float)
     z /= np.maximum(np.abs(z).max(axis=0), 1e-300)
+    w = z.sum(axis=0)
+    for _ in range(QUICK_CORRECTIONS):  # Nearly always enough, and far quicker than importing the solver below.
+        if (z @ w).min() > 1e-9:
+            return
+        w += z[(z @ w).argmin()]
+    from scipy.optimize import linprog
+
     if not linprog(np.zeros(z.shape[1]), A_ub=-z, b_ub=-np.ones(len(z)), bounds=(None, None)).success:
         raise InputError(cause, "classes")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
+from fractions import Fraction
 from random import Random
 from typing import Any, TypeVar
 
@@ -56,7 +57,7 @@ class Replay(Work):
         self._slip: Place | None = None
 
     def play(self, given: Any = None) -> "Replay":
-        with suppress(*BREAKDOWNS), np.errstate(all="ignore"):
+        with suppress(*BREAKDOWNS):
             self.problem.run(self, given)
         return self
 
@@ -140,7 +141,16 @@ class RoundingReplay(Replay):
         entry, position = self.script.entries[place], self.guide.fits.get(place)
         if position is None or self.rng.random() < self.as_written or not self.parts[place[0]].kind.numeric:
             return entry.value
-        return value if position == 0 else [value, *listing(also), entry.value, entry.value][: position + 1][-1]
+        return self._behind(entry, value if position == 0 else [value, *listing(also), entry.value][: position + 1][-1])
+
+    def _behind(self, entry: Entry, value: Any) -> Any:
+        """The nearest to `value` that a calculator could have held when the student wrote `entry`."""
+
+        def nearest(written: Real, held: Real) -> Real:
+            room = numbers.unit(float(written), max(entry.digits or 0, self.digits))
+            return min(max(held, written - room), written + room) if written else held
+
+        return nearest(entry.value, value) if isinstance(value, Fraction | float) else value
 
     def unwritten(self, place: Place, value: Any) -> Any:
         if isinstance(value, np.ndarray):

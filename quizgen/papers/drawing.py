@@ -1,6 +1,6 @@
 """Draw a problem that can be worked by hand, and on which the listed mistakes show."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from random import Random
@@ -55,6 +55,16 @@ def outcome(problem: Problem, mistake: Mistake) -> dict[Place, Any]:
     with suppress(*BREAKDOWNS):
         problem.run(work)
     return _answers(problem, work.trace.steps)
+
+
+def wrong_steps(problem: Problem, mistake: Mistake, asked: Collection[str]) -> dict[Place, Any]:
+    """The steps of the `asked` parts that `mistake` changes, with their wrong values."""
+    key = problem.sketch.steps
+    return {
+        (name, index): value
+        for (name, index), value in outcome(problem, mistake).items()
+        if name in asked and (name, index) in key and not problem.parts[name].kind.matches(value, key[name, index], 3)
+    }
 
 
 def hidden_mistakes(problem: Problem) -> list[Mistake]:

@@ -96,7 +96,8 @@ def solve(given: Given, options: Options, work: Work) -> None:
         failing = [k for k in visits if values[k] < 0 or (values[k] == 0 and not lenient)]
         if options.order != "batch" and failing:
             visits, failing = visits[: visits.index(failing[0]) + 1], failing[:1]
-        work.note("checks", (rows,), {"w": w, "values": {k: values[k] for k in visits}, "failing": failing})
+        scores = {k: values[k] for k in visits}
+        work.note("checks", (rows,), {"w": w, "scores": scores, "numbers": [k + 1 for k in failing]})
         if not work.goes_on("updates", rows, needed=bool(failing) and not (work.makes(ADDED) and rows >= DIVERGENT_ROWS)):
             break
         correction = (unsigned if work.makes(ADDED) else z)[failing].sum(axis=0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from random import Random
 
@@ -67,13 +68,13 @@ class Given:
         feature, threshold, side = stump
         return np.where(self.x[:, int(feature) - 1] <= threshold, int(side), -int(side))
 
-    def candidates(self) -> list[Stump]:
-        """Every stump at a midpoint, by feature, then threshold."""
+    @cached_property
+    def splits(self) -> list[tuple[int, Real, Array]]:
+        """Each feature and midpoint, in order, and which samples the stump with sign 1 gets wrong there."""
         return [
-            (feature, (low + high) / 2, side)
+            (feature, threshold, self.votes((feature, threshold, 1)) != self.y)
             for feature, column in enumerate(self.x.T, 1)
-            for low, high in pairwise(sorted(set(column)))
-            for side in (1, -1)
+            for threshold in ((low + high) / 2 for low, high in pairwise(sorted(set(column))))
         ]
 
     def is_stump(self, stump: Array) -> bool:
@@ -110,11 +111,14 @@ def parts(given: Given, options: Options) -> list[Part]:
 
 def best_stump(given: Given, work: Work, m: int, D: Array) -> Array:
     """Record the stump of least weighted error. Any stump that does as well is right, wherever its threshold lies."""
-
-    def error(stump: Array) -> Real:
-        return total(D[given.votes(stump) != given.y])
-
-    errors = work.note("candidates", (m,), {stump: error(stump) for stump in given.candidates()})
+    errors: dict[Stump, Real] = {}
+    table: dict[int, list[tuple[Real, Real, Real]]] = {}
+    whole = total(D)
+    for feature, threshold, wrong in given.splits:
+        error = total(D[wrong])
+        errors |= {(feature, threshold, 1): error, (feature, threshold, -1): whole - error}
+        table.setdefault(feature, []).append((threshold, error, whole - error))
+    work.note("candidates", (m,), table)
     best, *ties = (array(stump) for stump in tied_best(errors, min))
     work.note("ties", (m,), len(ties))
 
@@ -130,7 +134,8 @@ def boost(given: Given, work: Work, m: int, D: Array, wrong: Array) -> tuple[Rea
     error = work.step("error", (m,), weighted, also=lambda: [] if work.mistake else [1 - total(D[~wrong])])
     if error in (0, 1):
         raise InputError(Message("the stump of round %(m)s has error %(error)s, so its coefficient is infinite", m=m + 1, error=error))
-    alpha = work.step("alpha", (m,), ln((1 - error) / error) / (1 if work.makes(NO_HALF) else 2))
+    odds = work.note("odds", (m,), (1 - error) / error)
+    alpha = work.step("alpha", (m,), ln(odds) / (1 if work.makes(NO_HALF) else 2))
 
     exponent = -alpha if work.makes(EXPONENT_SIGN) else alpha
     up, down = work.step("factors", (m,), array([exp(exponent), exp(-exponent)]))
@@ -139,8 +144,8 @@ def boost(given: Given, work: Work, m: int, D: Array, wrong: Array) -> tuple[Rea
     Z = work.step("Z", (m,), total(scaled), also=lambda: [2 * sqrt(error * (1 - error)), error * up + (1 - error) * down][not shortcut :])
     if work.makes(NOT_NORMALISED):
         return alpha, work.table("D", scaled, at=(m,))
-    by_halves = D / np.where(wrong, 2 * error, 2 * (1 - error))
-    return alpha, work.table("D", scaled / Z, at=(m,), also=lambda: [by_halves, scaled / total(scaled)][not shortcut :])
+    multipliers = work.note("multipliers", (m,), array([1 / (2 * error), 1 / (2 - 2 * error)]))
+    return alpha, work.table("D", scaled / Z, at=(m,), also=lambda: [D * np.where(wrong, *multipliers), scaled / total(scaled)][not shortcut :])
 
 
 def solve(given: Given, options: Options, work: Work) -> None:
@@ -150,7 +155,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
         stump = best_stump(given, work, m, D) if given.stumps is None else given.stumps[m]
         votes.append(given.votes(stump))
         wrong = votes[-1] != given.y
-        work.note("rounds", (m,), {"stump": stump, "D": D, "wrong": wrong.nonzero()[0].tolist(), "votes": votes[-1]})
+        work.note("rounds", (m,), {"stump": stump, "D": D, "wrong": wrong, "numbers": wrong.nonzero()[0] + 1, "votes": votes[-1]})
         alpha, D = boost(given, work, m, D, wrong)
         alphas.append(alpha)
         work.note("sums", (m,), array([total(D), total(D[wrong])]))
@@ -160,7 +165,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
 
 
 def validate(given: Given, options: Options) -> None:
-    if given.stumps is None and not given.candidates():
+    if given.stumps is None and not given.splits:
         raise InputError(Message("all the samples are the same, so there is no threshold between them"), "x")
     for m, stump in enumerate([] if given.stumps is None else given.stumps, 1):
         if not given.is_stump(stump):

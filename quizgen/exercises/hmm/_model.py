@@ -1,7 +1,10 @@
 """The model that the HMM exercises share."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 from quizgen.core import Array, Axis, Message, Mistake, Real, Size, Work, Written, array, drawn, integers, numbers
@@ -64,6 +67,16 @@ class Hmm:
         for t in range(len(self.obs) - 1, 0, -1):
             beta.insert(0, self.A @ (self.emits(t) * beta[0]))
         return beta
+
+    def factors(self, path: Sequence[int]) -> list[Real]:
+        """The probabilities met along a path of states, which count from 1."""
+        met = [self.pi[path[0] - 1], self.emits(0)[path[0] - 1]]
+        for t, (i, j) in enumerate(pairwise(path), 1):
+            met += [self.A[i - 1, j - 1], self.emits(t)[j - 1]]
+        return met if self.end is None else [*met, self.end[path[-1] - 1]]
+
+    def joint(self, path: Sequence[int]) -> Real:
+        return math.prod(self.factors(path))
 
     def likelihood(self) -> Real:
         return self.forward()[-1] @ self.exits

@@ -1,6 +1,6 @@
 """Viterbi's algorithm."""
 
-from itertools import pairwise, product
+from itertools import product
 
 from quizgen.answers.numbers import decimal
 from quizgen.core import (
@@ -12,7 +12,6 @@ from quizgen.core import (
     Message,
     Mistake,
     Part,
-    Real,
     Trace,
     Work,
     headings,
@@ -42,14 +41,6 @@ def parts(given: Hmm, options: Options) -> list[Part]:
     ]
 
 
-def joint(given: Hmm, path: tuple[int, ...]) -> Real:
-    """P(O, Q) for a path of states counted from 1."""
-    probability = given.pi[path[0] - 1] * given.emits(0)[path[0] - 1]
-    for t, (i, j) in enumerate(pairwise(path), 1):
-        probability *= given.A[i - 1, j - 1] * given.emits(t)[j - 1]
-    return probability * given.exits[path[-1] - 1]
-
-
 def solve(given: Hmm, options: Options, work: Work) -> None:
     A = given.transitions(work)
     delta = [work.table("delta", given.pi * given.emits(0), at=(0,))]
@@ -68,9 +59,10 @@ def solve(given: Hmm, options: Options, work: Work) -> None:
     if work.makes(NOT_TRACED):
         path = [int(row.argmax()) + 1 for row in delta]
     traced = tuple(path)
-    chosen = work.step("path", (), traced, nearest=lambda other: other if joint(given, other) == joint(given, traced) else traced)
-    work.step("P", (), max(final), also=lambda: [joint(given, chosen), final[chosen[-1] - 1]])
-    work.note("along_path", (), joint(given, traced))
+    chosen = work.step("path", (), traced, nearest=lambda other: other if given.joint(other) == given.joint(traced) else traced)
+    work.step("P", (), max(final), also=lambda: [given.joint(chosen), final[chosen[-1] - 1]])
+    work.note("factors", (), given.factors(traced))
+    work.note("along_path", (), given.joint(traced))
 
 
 def validate(given: Hmm, options: Options) -> None:

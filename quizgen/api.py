@@ -1,0 +1,115 @@
+"""quizgen's operations. Each raises `InputError` for bad input, and `KeyMismatchError` rather than use a doubtful key."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from quizgen import translation
+from quizgen.errors import InputError, KeyMismatchError, unknown
+from quizgen.papers import bank
+from quizgen.papers.catalogue import Catalogue
+from quizgen.papers.paper import Paper, open_paper
+from quizgen.papers.selection import select_paper
+from quizgen.papers.variants import Dealer
+from quizgen.parallel import Workers
+from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, views
+
+if TYPE_CHECKING:
+    from quizgen.checks.suite import Report
+
+__all__ = ["InputError", "KeyMismatchError", "Workers", "check", "contents", "sheet", "solve"]
+
+Location = str | Path
+
+
+def contents(*, folders: Sequence[Location] = ()) -> dict[str, list[dict[str, Any]]]:
+    """The `exercises`, bank `problems` and ready `papers` that there are."""
+    from quizgen.papers.listing import listing
+
+    return listing(_catalogue(folders))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    seed: str
+    files: list[Path]
+
+
+def sheet(
+    *names: Location,
+    output: Location = "sheet",
+    seed: int | str | None = None,
+    language: str | None = None,
+    level: str = "",
+    formats: Sequence[str] = DEFAULT_FORMATS,
+    folders: Sequence[Location] = (),
+) -> Sheet:
+    """Write a practice sheet and its solutions. `names` are papers, exercises, problems or topics; none gives a mix."""
+    formats, fresh = check_formats(formats), _seed(seed)
+    paper = _in_language(select_paper(names, _catalogue(folders), fresh, level), language)
+    used = fresh if seed is not None else paper.seed or fresh
+    shown = views(paper, Dealer(paper, used).variant())
+    stamp = used if seed is not None or not paper.seed else ""  # A paper's own seed may be an exam's secret.
+    documents = {"sheet": Document("paper", paper, shown, seed=stamp), "solutions": Document("solutions", paper, shown, seed=stamp)}
+    return Sheet(used, [path for name, document in documents.items() for path in document.write(Path(output, name), formats)])
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A paper's solutions, with the marks for any answers that it holds."""
+
+    document: Document
+
+    def text(self) -> str:
+        return self.document.terminal()
+
+    def data(self) -> dict[str, Any]:
+        return {"questions": [view.question.record() | view.outcome() for view in self.document.questions]}
+
+
+def solve(
+    paper: Location, *, seed: int | str | None = None, language: str | None = None, folders: Sequence[Location] = ()
+) -> Solved:
+    """Solve a paper's questions, and mark its `answers`."""
+    read = _in_language(open_paper(paper, _catalogue(folders)), language)
+    used = _seed(seed) if seed is not None or not read.seed else read.seed
+    is_drawn = [len(slot.sources) > 1 or slot.sources[0].given is None or bool(slot.sources[0].id) for slot in read.slots]
+    shown = views(read, Dealer(read, used).variant(), draws_figures=False)
+    for n, (slot, view) in enumerate(zip(read.slots, shown, strict=True)):
+        if slot.answers is not None and not view.question.is_marked_by_hand:
+            is_random = view.question.problem.exercise.shuffle or slot.sources[0].given is None or len(slot.sources) > 1
+            if is_drawn[n] and is_random and seed is None and not read.seed:
+                raise InputError("answers need the numbers that they belong to: add `given`, or pass the sheet's --seed", *slot.place)
+            shown[n] = replace(view, marks=view.question.mark(slot.answers, read.policy.digits))
+    return Solved(Document("solutions", read, shown, seed=used if any(is_drawn) and used != read.seed else ""))
+
+
+def check(
+    *names: str, seeds: int = 20, folders: Sequence[Location] = (), workers: Workers = Workers()
+) -> "Iterator[Report]":
+    """Put each named exercise or topic, or every exercise, through the checks that all must pass."""
+    from quizgen.checks.suite import check_exercise
+
+    catalogue = _catalogue(folders)
+    for name in names:
+        if name not in (*catalogue.names, *catalogue.topics):
+            raise unknown("exercise", name, [*catalogue.names, *catalogue.topics])
+    bank.problems(catalogue)
+    chosen = [name for name in catalogue.names if not names or {name, catalogue.topic_of(name)} & set(names)]
+    return (check_exercise(name, seeds, catalogue, workers) for name in chosen)
+
+
+def _catalogue(folders: Sequence[Location]) -> Catalogue:
+    return Catalogue(tuple(Path(folder).resolve() for folder in folders))
+
+
+def _seed(seed: int | str | None) -> str:
+    return str(secrets.randbelow(10**6) if seed is None else seed)
+
+
+def _in_language(paper: Paper, language: str | None) -> Paper:
+    if language and language not in translation.languages(paper.catalogue.folders):
+        raise unknown("language", language, translation.languages(paper.catalogue.folders))
+    return replace(paper, language=language or paper.language)

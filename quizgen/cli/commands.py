@@ -1,0 +1,89 @@
+"""Each command: one call of the API, and its result as text."""
+
+import json
+import sys
+from argparse import Namespace
+from itertools import groupby
+from typing import Any
+
+from quizgen import api
+from quizgen.errors import unknown
+
+MOST_FAULTS_SHOWN = 5
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, ensure_ascii=False, indent=1))
+
+
+def workers(options: Namespace) -> api.Workers:
+    return api.Workers(options.workers, progress=True)
+
+
+def run_list(options: Namespace) -> None:
+    contents = api.contents(folders=options.folder)
+    if options.exercise:
+        exercises = {exercise["name"]: exercise for exercise in contents["exercises"]}
+        if options.exercise not in exercises:
+            raise unknown("exercise", options.exercise, exercises)
+        problems = [problem for problem in contents["problems"] if problem["exercise"] == options.exercise]
+        contents = {"exercises": [exercises[options.exercise]], "problems": problems, "papers": []}
+    if options.json:
+        print_json(contents)
+    elif options.exercise:
+        _describe(contents["exercises"][0], contents["problems"])
+    else:
+        for topic, members in groupby(contents["exercises"], lambda exercise: exercise["topic"]):
+            print(topic)
+            for exercise in members:
+                count = sum(problem["exercise"] == exercise["name"] for problem in contents["problems"])
+                print(f"  {exercise['name']:24}{exercise['title']} ({count} in the bank)")
+        print("ready papers", *(f"  {paper['name']:24}{paper['title']}" for paper in contents["papers"]), sep="\n")
+        print("\n`quizgen list EXERCISE` shows an exercise's options, givens and bank problems.")
+
+
+def _describe(exercise: dict[str, Any], problems: list[dict[str, Any]]) -> None:
+    print(f"{exercise['name']}: {exercise['title']}\n\noptions (the default first)")
+    for name, values in exercise["options"].items():
+        print(f"  {name:24}{', '.join(map(json.dumps, values))}")
+    print("given")
+    for name, given in exercise["given"].items():
+        print(f"  {name:24}{given['about']}{'' if given['required'] else ' (optional)'}")
+    print("problems")
+    for problem in problems:
+        print(f"  {problem['id']:40}{problem['level']:8}{problem['topic']}")
+
+
+def run_sheet(options: Namespace) -> None:
+    sheet = api.sheet(
+        *options.names,
+        output=options.output,
+        seed=options.seed,
+        language=options.lang,
+        level=options.level,
+        formats=options.format,
+        folders=options.folder,
+    )
+    print(*sheet.files, sep="\n")
+    if options.seed is None:
+        print(f"To get this sheet again, add --seed {sheet.seed}", file=sys.stderr)
+
+
+def run_solve(options: Namespace) -> None:
+    solved = api.solve(options.paper, seed=options.seed, language=options.lang, folders=options.folder)
+    if options.json:
+        print_json(solved.data())
+    else:
+        print(solved.text(), end="")
+
+
+def run_check(options: Namespace) -> int:
+    failed = False
+    for report in api.check(*options.names, seeds=options.seeds, folders=options.folder, workers=workers(options)):
+        verdict = f"{len(report.faults)} faults" if report.faults else "ok"
+        twin = "" if report.has_twin else "; no twin, so its keys are computed only once"
+        print(f"{report.exercise:24}{verdict} ({report.problems} problems, {report.keys} keys{twin})", flush=True)
+        for fault in report.faults[:MOST_FAULTS_SHOWN]:
+            print(f"    {fault}")
+        failed |= bool(report.faults)
+    return int(failed)

@@ -1,0 +1,82 @@
+"""Parse the command line, and turn errors into messages. Nothing heavy is imported until a command runs."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from quizgen.errors import InputError, KeyMismatchError
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def formats(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser("quizgen", description="Draw, solve, print and mark pattern recognition exercises.")
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    shared: dict[str, dict[str, object]] = {
+        "--seed": {"metavar": "N", "help": "the same seed gives the same questions"},
+        "--lang": {"metavar": "en|zh", "help": "language (default: the paper's, else en)"},
+        "--format": {"type": formats, "default": ["pdf", "html"], "metavar": "pdf,html,md", "help": "default: pdf,html"},
+        "--json": {"action": "store_true", "help": "print JSON"},
+        "--folder": {"action": "append", "default": [], "metavar": "DIR", "help": "your own exercises, bank and templates"},
+        "--workers": {"type": whole(1, 256), "default": 0, "metavar": "N", "help": "processes (default: one a core)"},
+    }
+
+    def command(name: str, summary: str, *options: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        for option in options:
+            sub.add_argument(option, **shared[option])  # type: ignore[arg-type]
+        return sub
+
+    sub = command("list", "list the exercises, bank problems and ready papers", "--json", "--folder")
+    sub.add_argument("exercise", nargs="?", help="show this exercise's options, givens and problems")
+
+    sub = command("sheet", "write a practice sheet and its solutions", "--seed", "--lang", "--format", "--folder")
+    sub.add_argument("names", nargs="*", metavar="NAME", help="a paper, exercise, problem or topic (default: a mix)")
+    sub.add_argument("--level", choices=["easy", "medium", "hard"], default="")
+    sub.add_argument("-o", "--output", default="sheet", metavar="DIR", help="default: sheet")
+
+    sub = command("solve", "print worked solutions, and mark the answers in the file", "--seed", "--lang", "--json", "--folder")
+    sub.add_argument("paper")
+
+    sub = command("check", "run the checks that every exercise must pass", "--folder", "--workers")
+    sub.add_argument("names", nargs="*", metavar="EXERCISE", help="an exercise or a topic (default: all)")
+    sub.add_argument("--seeds", type=whole(1, 100_000), default=20, metavar="N", help="default: 20")
+    return root
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0 on success, 1 if a check fails or two keys disagree, 2 for bad input."""
+    options = parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are tiny; threads only cost time.
+    from quizgen.cli import commands
+
+    try:
+        return getattr(commands, f"run_{options.command}")(options) or 0
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, KeyMismatchError) as error:
+        print(f"quizgen: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except OSError as error:
+        print(f"quizgen: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("quizgen: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,35 @@
+"""What there is to choose from, as plain data."""
+
+from typing import Any
+
+from quizgen.core.givens import declarations, required
+from quizgen.core.options import choices
+from quizgen.files import read_toml
+from quizgen.papers import bank
+from quizgen.papers.catalogue import Catalogue
+
+
+def listing(catalogue: Catalogue) -> dict[str, list[dict[str, Any]]]:
+    return {
+        "exercises": [
+            {
+                "name": exercise.name,
+                "topic": exercise.topic,
+                "title": exercise.title.plain(),
+                "options": {name: list(values) for name, values in choices(exercise.options).items()},
+                "given": {
+                    name: {"about": declared.about.plain(), "required": name in required(exercise.given)}
+                    for name, declared in declarations(exercise.given).items()
+                },
+            }
+            for exercise in map(catalogue.exercise, catalogue.names)
+        ],
+        "problems": [
+            {"id": source.id, "exercise": source.exercise, "topic": source.topic, "level": source.level}
+            for source in bank.problems(catalogue).values()
+        ],
+        "papers": [
+            {"name": name, "title": str(read_toml(path).get("title", ""))}
+            for name, path in bank.ready_papers(catalogue).items()
+        ],
+    }

@@ -1,0 +1,97 @@
+"""A part as tables of boxes: blank for an answer, filled with the key, or filled with a student's marked entries."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from quizgen.answers.kind import RowKind
+from quizgen.answers.tables import Index
+from quizgen.core.parts import Part
+from quizgen.marking.marks import PartMarks
+from quizgen.messages import Math, Message
+
+MOST_COLUMNS = 10
+SPARE_ROWS = 12
+SPARE_CELLS = 20
+
+Say = Callable[[object], str]
+
+
+@dataclass(frozen=True)
+class Box:
+    """`position` is its place in the answer's nested lists, and `step` the step that it is (part of)."""
+
+    position: Index
+    step: Index
+    math: str = ""
+    typed: str = ""
+    verdict: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Headings are Markdown. A `wide` box holds a formula or a list."""
+
+    columns: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Box]]]
+    wide: bool = False
+
+    @property
+    def has_columns(self) -> bool:
+        return any(self.columns)
+
+    @property
+    def has_headings(self) -> bool:
+        return any(heading for heading, _ in self.rows)
+
+
+def blank(part: Part, length: int, say: Say) -> list[Grid]:
+    """Empty boxes. A run of `length` rows gets a round number of them, with some to spare."""
+    block = SPARE_ROWS if isinstance(part.kind, RowKind) or part.kind.fills_row or len(part.axes) > 1 else SPARE_CELLS
+    return filled(part, dict(part.fixed), block * -(-(length + 2) // block), say)
+
+
+def filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> list[Grid]:
+    """Boxes that show `values`, by step."""
+    kind = part.kind
+
+    def box(step: Index, item: int | None) -> Box:
+        if item is None or not isinstance(kind, RowKind):
+            return Box(step, step, kind.latex(values[step]) if step in values else "")
+        return Box((*step, item), step, kind.item.latex(values[step][item]) if step in values else "")
+
+    return _arranged(part, length, box, say, kind.headings if isinstance(kind, RowKind) else None)
+
+
+def marked(part: Part, marks: PartMarks, say: Say) -> list[Grid]:
+    def box(step: Index, item: int | None) -> Box:
+        cell = marks.cells.get(step)
+        return Box(step, step, typed=cell.text, verdict=cell.verdict.value) if cell else Box(step, step)
+
+    return _arranged(part, max((step[0] + 1 for step in marks.cells if step), default=0), box, say, None)
+
+
+def _arranged(
+    part: Part, length: int, box: Callable[[Index, int | None], Box], say: Say, items: Sequence[str | Message] | None
+) -> list[Grid]:
+    """One column an item if `items` names them; else one box a step."""
+    sizes = [length if size is None else size for size in part.shape]
+    titles = [[say(axis.title(n)) for n in range(size)] for axis, size in zip(part.axes, sizes, strict=True)]
+    name = say(Math(part.symbol)) if part.symbol and not part.axes else ""
+    rows = list(zip(titles[0], ((n,) for n in range(sizes[0])), strict=True)) if part.axes else [(name, ())]
+    if items is not None:
+        columns = [say(item if isinstance(item, Message) else Math(item)) for item in items]
+        return _wrapped(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
+    if len(sizes) == 2:
+        return _wrapped(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
+    is_wide = part.kind.fills_row or isinstance(part.kind, RowKind)
+    if not part.axes or is_wide or sum(map(len, titles[0])) > 22 * len(titles[0]):
+        return [Grid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)]
+    return _wrapped(titles[0], [("", [box(step, None) for _, step in rows])])
+
+
+def _wrapped(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[Box]]]) -> list[Grid]:
+    count = -(-len(columns) // MOST_COLUMNS)
+    width = -(-len(columns) // count) if count else 1
+    spans = [slice(start, start + width) for start in range(0, len(columns), width)]
+    return [Grid(columns[span], [(title, boxes[span]) for title, boxes in rows]) for span in spans]

@@ -1,0 +1,88 @@
+"""LaTeX as MathML, and the places where a long formula may break across lines."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring
+
+from quizgen.errors import InputError
+
+TOKEN = re.compile(r"\\(?:left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[-+=<>,{}()\[\]]")
+RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\ge", r"\leq", r"\geq", r"\Rightarrow", r"\Leftrightarrow", r"\propto"}
+GAPS = {r"\quad", r"\qquad"}
+GAP = ""
+"""Stands among a formula's pieces where there was a `\\quad`."""
+
+
+@cache
+def _converter() -> Any:
+    from math_core import LatexToMathML
+
+    return LatexToMathML()
+
+
+@lru_cache(maxsize=8192)
+def mathml(latex: str, display: bool = False) -> str:
+    from math_core import LatexError
+
+    try:
+        converted: str = _converter().convert_with_local_state(latex, displaystyle=display)
+    except LatexError as error:
+        raise InputError(f"this LaTeX cannot be typeset ({str(error).strip().splitlines()[0]}): {latex[:200]}") from None
+    return converted.replace("&ApplyFunction;", "\u2061")
+
+
+def tree(latex: str, display: bool = False) -> Element:
+    return fromstring(mathml(latex, display))
+
+
+def width(latex: str) -> float:
+    """About how many characters wide a formula prints."""
+    latex = re.sub(r"\\begin.*?\\end\{\w+\}", lambda m: max(m[0].split(r"\\"), key=len).replace("&", "xx"), latex)
+    latex = re.sub(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|math..|text|frac)\b|[{}_^ ]", "", latex)
+    return len(re.sub(r"\\[a-zA-Z]+|[=+]", "xx", latex))
+
+
+@lru_cache(maxsize=2048)
+def pieces(latex: str, widest: int) -> tuple[str, ...]:
+    """A formula in pieces that may wrap: cut at gaps, then relations, then terms, until they are narrow enough."""
+    return tuple(_pieces(latex, widest, 0))
+
+
+def _pieces(latex: str, widest: int, level: int) -> Iterator[str]:
+    if level > 3 or len(latex) <= widest or width(latex) <= widest:
+        yield latex
+        return
+    start = 0
+    for begin, end in [*_breaks(latex, level), (len(latex), len(latex))]:
+        piece = latex[start:begin].removesuffix("\\ ").rstrip("\\" if latex[start:begin].endswith(" \\") else "")
+        if piece.strip():
+            yield from _pieces(piece if level == 0 or start == 0 else "{}" + piece, widest, level + 1)
+        if end > begin:
+            yield GAP
+        start = end
+
+
+def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:
+    groups = brackets = relations = 0
+    for match in TOKEN.finditer(latex):
+        token = match[0]
+        if token in ("{", r"\begin") or re.match(r"\\left\b", token):
+            groups += 1
+        elif token in ("}", r"\end") or re.match(r"\\right\b", token):
+            groups -= 1
+        elif groups == 0:
+            brackets += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
+            before = latex[: match.start()].rstrip()
+            follows_operand = bool(re.search(r"(?<!\{)\}$|[\w)\]|!']$", before)) and not re.search(r"\\(approx|[lg]eq?|cdot|times)$", before)
+            if level == 0 and token in GAPS and brackets == 0:
+                yield match.span()
+            elif level == 1 and token in RELATIONS and brackets == 0:
+                relations += 1
+                if relations > 1 or width(before) > 20:
+                    yield match.start(), match.start()
+            elif (level == 2 and token in "+-" and follows_operand) or (level == 3 and token in (r"\cdot", r"\times")):
+                yield match.start(), match.start()
+            elif level == 2 and token == "\\ " and before.endswith(","):
+                yield match.start(), match.start()

@@ -1,0 +1,90 @@
+"""Blocks as HTML."""
+
+import base64
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from quizgen.render import formulas
+from quizgen.render.blocks import Block, Display, Picture, parser
+from quizgen.render.text_math import unicode_math
+
+PHONE_WIDTH = 34
+TAGS = {"table_open": '<div class="wide"><table class="data">', "table_close": "</table></div>"}
+
+
+class Html:
+    """Math is MathML, and figures are inside the page, so that it needs no script and no network."""
+
+    def math(self, latex: str) -> str:
+        return formulas.mathml(latex)
+
+    def display(self, latex: str) -> str:
+        pieces = formulas.pieces(latex, PHONE_WIDTH)
+        shown = (formulas.mathml(p, True).replace('display="block"', 'displaystyle="true"', 1) if p else "<i></i>" for p in pieces)
+        return f'<div class="formula">{"".join(shown)}</div>'
+
+    def picture(self, picture: Picture) -> str:
+        return f'<figure><img src="{self.address(picture)}" alt="{escape(picture.alt)}"><figcaption aria-hidden="true">{escape(picture.alt)}</figcaption></figure>'
+
+    def address(self, picture: Picture) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(picture.svg.encode()).decode()
+
+    def blocks(self, blocks: Iterable[Block]) -> Markup:
+        return Markup("\n".join(map(self._block, blocks)))
+
+    def inline(self, markdown: str) -> Markup:
+        return Markup(_inline(self, markdown))
+
+    def spoken(self, markdown: str) -> str:
+        """Inline Markdown as plain text, for an attribute."""
+        return plain(markdown)
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Display):
+            return self.display(block.latex)
+        return self.picture(block) if isinstance(block, Picture) else _prose(self, block)
+
+
+@lru_cache(maxsize=4096)
+def plain(markdown: str) -> str:
+    tokens = parser().parseInline(markdown)[0].children
+    return "".join(unicode_math(t.content) if t.type == "math_inline" else t.content or " " * ("break" in t.type) for t in tokens)
+
+
+@lru_cache(maxsize=4096)
+def _prose(writer: Html, markdown: str) -> str:
+    return _tokens(writer, parser().parse(markdown))
+
+
+@lru_cache(maxsize=4096)
+def _inline(writer: Html, markdown: str) -> str:
+    return _tokens(writer, parser().parseInline(markdown))
+
+
+def _tokens(writer: Html, tokens: Iterable[Any]) -> str:
+    return "".join(_token(writer, token) for token in tokens if not token.hidden)
+
+
+def _token(writer: Html, token: Any) -> str:
+    match token.type:
+        case "inline":
+            return _tokens(writer, token.children)
+        case "text":
+            return escape(token.content, quote=False)
+        case "math_inline":
+            return writer.math(token.content)
+        case "code_inline":
+            return f"<code>{escape(token.content, quote=False)}</code>"
+        case "softbreak":
+            return "\n"
+        case "table_open" | "table_close":
+            return TAGS[token.type]
+    start = f' start="{token.attrs["start"]}"' if "start" in token.attrs else ""
+    return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}{start}>"
+
+
+HTML = Html()

@@ -1,0 +1,127 @@
+"""The filters and functions with which templates print values."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from quizgen.answers import numbers
+from quizgen.answers.numbers import Real
+from quizgen.answers.polynomial import Polynomial
+from quizgen.answers.symbolic import Formula
+
+STYLES: dict[str, Callable[[Real], str]] = {
+    "num": numbers.latex,
+    "frac": numbers.fraction_latex,
+    "dec": numbers.decimal_latex,
+}
+
+
+def _python(value: Any) -> Any:
+    return value.item() if hasattr(value, "dtype") else value
+
+
+def num(value: Any, style: str = "num") -> str:
+    """A number, polynomial or formula. The `style` "frac" prefers fractions, and "dec" rounds to four digits."""
+    if isinstance(value, Polynomial):
+        return value.latex(show=STYLES[style])
+    return value.latex if isinstance(value, Formula) else STYLES[style](_python(value))
+
+
+def factor(value: Real, style: str = "num") -> str:
+    """A number, in brackets where it could not stand as a factor."""
+    shown = num(value, style)
+    needs_brackets = shown.startswith("-") or (numbers.is_sum(value) and style != "dec") or r"\times" in shown
+    return f"({shown})" if needs_brackets else shown
+
+
+def result(value: Real, style: str = "num") -> str:
+    """The end of a line of working: `= 0.5`, `= 3/14 ≈ 0.2143` or `≈ 0.2143`."""
+    value = _python(value)
+    if style == "dec":
+        is_exact = numbers.has_digits(float(value), numbers.SHOWN_DIGITS)
+        return f"{'=' if is_exact else APPROXIMATELY} {numbers.decimal_latex(value)}"
+    if style == "frac" and numbers.fraction_latex(value) != numbers.latex(value):
+        return f"= {numbers.fraction_latex(value)} {numbers.result_latex(value)}"
+    return numbers.result_latex(value)
+
+
+APPROXIMATELY = r"\approx"
+
+
+def vec(values: Iterable[Real], style: str = "num") -> str:
+    """A row: (1, 2, 3)."""
+    items = [num(value, style) for value in values]
+    joined = r",\ ".join(items)
+    return rf"\left({joined}\right)" if r"\frac" in joined and len(items) <= 4 else f"({joined})"
+
+
+def tvec(values: Iterable[Real], style: str = "num") -> str:
+    """A column, written in a line: (1, 2, 3)ᵀ."""
+    return vec(values, style) + r"^\mathsf{T}"
+
+
+def mat(rows: Iterable[Iterable[Real]], style: str = "num") -> str:
+    body = r" \\ ".join(" & ".join(num(value, style) for value in row) for row in rows)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def col(values: Iterable[Real], style: str = "num") -> str:
+    return mat([[value] for value in values], style)
+
+
+def product(*values: Real, style: str = "num") -> str:
+    """a · b · c"""
+    return r" \cdot ".join(factor(value, style) for value in values)
+
+
+def products(*rows: Iterable[Real], style: str = "num") -> str:
+    """a₁ · b₁ + a₂ · b₂ + …, from rows of equal length."""
+    return " + ".join(product(*values, style=style) for values in zip(*rows, strict=True)) or "0"
+
+
+def plus(values: Iterable[Real], style: str = "num") -> str:
+    """a + b − c"""
+    return numbers.join_terms([num(value, style) for value in values])
+
+
+def combination(coefficients: Iterable[Real], symbols: Iterable[str], style: str = "num") -> str:
+    """2x − y + 3, leaving out the terms that are 0. The constant's symbol is ""."""
+    return numbers.combination_latex(list(zip(map(_python, coefficients), symbols, strict=True)), STYLES[style])
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], style: str = "num") -> str:
+    """A Markdown table. A string is Markdown; any other cell is printed as math."""
+
+    def line(cells: Iterable[Any]) -> str:
+        texts = (" ".join(cell.split()) if isinstance(cell, str) else f"${num(cell, style)}$" for cell in cells)
+        return "| " + " | ".join(texts) + " |"
+
+    return "\n".join(["\n", line(header), line([":-:"] * len(header)), *map(line, rows), "\n"])
+
+
+def labels(pattern: str, which: int | Iterable[Any]) -> list[str]:
+    """`pattern` with its `#` replaced by each of `which`, or by 1 … `which`."""
+    return [pattern.replace("#", str(label)) for label in (range(1, which + 1) if isinstance(which, int) else which)]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "num": num,
+    "frac": lambda value: num(value, "frac"),
+    "dec": lambda value, digits=numbers.SHOWN_DIGITS: numbers.decimal_latex(_python(value), digits),
+    "factor": factor,
+    "result": result,
+    "vec": vec,
+    "tvec": tvec,
+    "col": col,
+    "mat": mat,
+}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "product": product,
+    "products": products,
+    "plus": plus,
+    "combination": combination,
+    "table": table,
+    "labels": labels,
+    "figure": lambda name: f"\n\n![](figure:{name})\n\n",
+    "zip": zip,
+    "enumerate": enumerate,
+}

@@ -1,0 +1,53 @@
+"""Typst source as a PDF."""
+
+import io
+import re
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from quizgen.errors import InputError
+
+FONT_ADVICE = (
+    "install one that has it; for Chinese, Noto Serif CJK (on Debian or Ubuntu: apt install fonts-noto-cjk), "
+    "or choose --format html"
+)
+_lock = threading.Lock()
+
+
+@cache
+def _compiler(system_fonts: bool) -> Any:
+    import typst
+
+    return typst.Compiler(ignore_system_fonts=not system_fonts)
+
+
+def compile_pdf(source: str, *, system_fonts: bool = True) -> bytes:
+    """PDF/A makes a missing glyph an error, where a plain PDF would print a box."""
+    from typst import TypstError
+
+    try:
+        with _lock:
+            return bytes(_compiler(system_fonts).compile(input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0))
+    except TypstError as error:
+        missing = re.search(r'the text [`"]*(.+?)[`"]* could not be displayed', str(error))
+        if missing:
+            raise InputError(f"no font on this computer can print “{missing[1]}”; {FONT_ADVICE}") from None
+        raise InputError(f"the page cannot be typeset: {error}") from None
+
+
+def joined_for_duplex(paths: Iterable[Path]) -> bytes:
+    """One PDF in which each of these starts on a new sheet of paper."""
+    from pypdf import PdfReader, PdfWriter
+
+    writer = PdfWriter()
+    for path in paths:
+        for page in PdfReader(path).pages:
+            writer.add_page(page)
+        if len(writer.pages) % 2:
+            writer.add_blank_page()
+    file = io.BytesIO()
+    writer.write(file)
+    return file.getvalue()

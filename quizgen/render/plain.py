@@ -1,0 +1,87 @@
+"""Blocks as Markdown files, and as text for a terminal."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from quizgen.messages import markdown
+from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
+from quizgen.render.html import plain
+from quizgen.render.text_math import unicode_math
+
+TERMINAL_WIDTH = 100
+
+
+class Markdown:
+    """Figures become `files` beside the page, whose name without its suffix is `stem`."""
+
+    def __init__(self, stem: str = "") -> None:
+        self.stem = stem
+        self.files: dict[str, str] = {}
+
+    def text(self, text: object) -> str:
+        return markdown(text)
+
+    def inline(self, text: str) -> str:
+        return text
+
+    def heading(self, level: int, text: str) -> str:
+        return f"{'#' * level} {text}"
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], [":-:"] * len(rows[0]), *rows[1:]])
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(map(self.block, blocks))
+
+    def block(self, block: Block) -> str:
+        if isinstance(block, Picture):
+            name = f"{self.stem}-{len(self.files) + 1}-{block.name}.svg"
+            self.files[name] = block.svg
+            return f"![{markdown(block.alt)}](<{name}>)"
+        return f"$$\n{block.latex}\n$$" if isinstance(block, Display) else block
+
+
+class Terminal(Markdown):
+    def text(self, text: object) -> str:
+        return "".join(c if c.isprintable() else " " for c in str(text))
+
+    def inline(self, text: str) -> str:
+        return self.text(plain(text))
+
+    def heading(self, level: int, text: str) -> str:
+        return f"{text}\n{'=-'[level > 2] * _columns(text)}"
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        rows = [row for row in rows if any(row)]
+        widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+        lines = ("".join(" " * (3 + w - _columns(cell)) + cell for cell, w in zip(row, widths, strict=True)) for row in rows)
+        return "\n".join(line.rstrip() for line in lines)
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        text, previous = "", None
+        for block in blocks:
+            text += ("\n" if isinstance(block, Display) and isinstance(previous, Display) else "\n\n") + self.block(block)
+            previous = block
+        return text.strip("\n")
+
+    def block(self, block: Block) -> str:
+        if isinstance(block, Picture):
+            return ""
+        if isinstance(block, Display):
+            return textwrap.fill(unicode_math(block.latex), TERMINAL_WIDTH, initial_indent="    ", subsequent_indent=" " * 8)
+        tokens = parser().parse(block)
+        if tokens[0].type == "table_open":
+            return self.table([[plain(cell.content) for cell in row] for row in table_rows(tokens)])
+        lines, bullet = [], ""
+        for token in tokens:
+            if token.type in ("list_item_open", "heading_open"):
+                bullet = f"{token.info}. " if token.info else "- " if token.type == "list_item_open" else "» "
+            elif token.type == "inline":
+                lines.append(textwrap.fill(bullet + plain(token.content), TERMINAL_WIDTH))
+                bullet = ""
+        return "\n".join(lines)
+
+
+def _columns(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

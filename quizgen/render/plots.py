@@ -1,0 +1,127 @@
+"""A `Plot` as SVG, legible in black and white."""
+
+import io
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+
+from quizgen.core.figures import Bars, Contour, Curve, Plot, Points, Text
+from quizgen.messages import Message, Translate
+
+MARKERS = [("o", "black"), ("s", "white"), ("^", "0.55"), ("D", "white"), ("X", "black"), ("*", "white")]
+LINES = [("-", 1.3, "black"), ("--", 1.1, "black"), (":", 0.9, "0.3"), ("-.", 1.0, "0.3")]
+FILLS = [("white", ""), ("0.7", ""), ("0.15", ""), ("white", "////"), ("0.45", ""), ("white", "xxxx"), ("white", "....")]
+FONTS = "'New Computer Modern', 'Libertinus Serif', 'Noto Serif CJK SC', Georgia, serif"
+STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "quizgen",
+    "font.size": 9,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,
+    "hatch.linewidth": 0.5,
+}
+GRID = 120
+WIDTH, HEIGHT = 3.3, 2.3
+"""The most that the axes take, in inches. Margins are fixed, as measuring them would double the cost."""
+
+
+def svg(plot: Plot, translate: Translate) -> str:
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    def say(text: Text) -> str:
+        return text.plain(translate) if isinstance(text, Message) else str(text)
+
+    (left, right), (bottom, top) = frame = _frame(plot)
+    aspect = (right - left) / (top - bottom)
+    width, height = (min(WIDTH, HEIGHT * aspect), min(HEIGHT, WIDTH / aspect)) if plot.equal_scales else (WIDTH, 1.8)
+    labels = [say(layer.label) for layer in plot.layers if layer.label]
+    legend = 0.55 + 0.075 * max(len(label.encode("gb18030")) for label in labels) if labels else 0.15
+    size = 0.65 + width + legend, 0.55 + height
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # Text stays text, so matplotlib's fonts need not have its glyphs.
+        figure = Figure(size)
+        axes = figure.add_axes((0.65 / size[0], 0.45 / size[1], width / size[0], height / size[1]))
+        axes.set(xlim=frame[0], ylim=frame[1], xlabel=say(plot.x), ylabel=say(plot.y))
+        axes.xaxis.set_label_coords(0.5, -0.26 / height)
+        axes.yaxis.set_label_coords(-0.45 / width, 0.5)
+        for axis, inches, (low, high) in zip((axes.xaxis, axes.yaxis), (width, height), frame, strict=True):
+            axis.set_major_locator(MaxNLocator(max(3, round(2.6 * inches)), steps=[1, 2, 5, 10], integer=high - low > 2))
+        bars = [layer for layer in plot.layers if isinstance(layer, Bars)]
+        if plot.ticks is not None or bars:
+            ticks = plot.ticks or {i: str(i) for i in range(1, len(bars[0].heights) + 1, 1 + len(bars[0].heights) // 16)}
+            axes.set_xticks([float(place) for place in ticks], [say(text) for text in ticks.values()])
+        for layer in plot.layers:
+            if isinstance(layer, Bars):
+                _bars(axes, layer, [other is layer for other in bars].index(True), len(bars), say(layer.label))
+            else:
+                {Points: _points, Curve: _curve, Contour: _contour}[type(layer)](axes, layer, say)
+        if labels:
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handlelength=1.6)
+        file = io.StringIO()
+        figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
+    drawing = file.getvalue()
+    return re.sub(r"'DejaVu Sans'[^;\"]*", FONTS, drawing[drawing.index("<svg") :])
+
+
+def _floats(values: Any) -> Any:
+    return np.array(list(values), dtype=float)
+
+
+def _frame(plot: Plot) -> list[tuple[float, float]]:
+    """The limits of both axes. With equal scales, neither is shorter than 0.6 of the other."""
+    corners = [_floats(layer.xy).reshape(-1, 2) for layer in plot.layers if isinstance(layer, Points | Curve)]
+    bars = [_floats(layer.heights) for layer in plot.layers if isinstance(layer, Bars)]
+    corners += [np.array([[0.8, min(heights.min(), 0)], [len(heights) + 0.2, max(heights.max(), 0)]]) for heights in bars]
+    low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
+    spans = np.where(high > low, high - low, 1)
+    if plot.equal_scales:
+        spans = np.maximum(spans, 0.6 * spans.max()) + 0.14 * spans.max()
+    (left, bottom), (right, top) = (low + high) / 2 - 0.58 * spans, (low + high) / 2 + 0.58 * spans
+    return [(left, right), (0 if low[1] == 0 and not plot.equal_scales and bars else bottom, top)]
+
+
+def _points(axes: Any, layer: Points, say: Any) -> None:
+    marker, fill = MARKERS[layer.style % len(MARKERS)]
+    xy = _floats(layer.xy).reshape(-1, 2)
+    areas = (70 if marker == "*" else 28) * (_floats(layer.sizes) if len(layer.sizes) else 1)
+    axes.scatter(*xy.T, s=areas, marker=marker, c=fill, edgecolors="black", linewidths=0.7, label=say(layer.label), zorder=3)
+    names: dict[tuple[float, ...], list[str]] = {}
+    for point, name in zip(xy, layer.names, strict=False):
+        names.setdefault(tuple(point), []).append(say(name))
+    for place, together in names.items():
+        axes.annotate(", ".join(together), place, xytext=(4, 4), textcoords="offset points", zorder=4)
+
+
+def _curve(axes: Any, layer: Curve, say: Any) -> None:
+    dashes, width, colour = LINES[layer.style % len(LINES)]
+    xy = _floats(layer.xy).reshape(-1, 2)
+    axes.plot(*xy.T, linestyle=dashes, linewidth=width, color=colour, label=say(layer.label))
+    if layer.arrow:
+        head = {"arrowstyle": "-|>", "color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0}
+        axes.annotate("", xy[-1], xy[-1] + (xy[-2] - xy[-1]) * 0.01, arrowprops=head)
+
+
+def _contour(axes: Any, layer: Contour, say: Any) -> None:
+    dashes, width, colour = LINES[layer.style % len(LINES)]
+    x, y = np.meshgrid(np.linspace(*axes.get_xlim(), GRID), np.linspace(*axes.get_ylim(), GRID))
+    values = np.broadcast_to(np.array(layer.field(x, y), dtype=float), x.shape) - float(layer.level)
+    if layer.shade and values.max() > 0:
+        axes.contourf(x, y, values, [0, np.inf], colors=["0.88"])
+    if values.min() < 0 < values.max():
+        axes.contour(x, y, values, [0], colors=colour, linewidths=width, linestyles=dashes)
+    axes.plot([], [], linestyle=dashes, linewidth=width, color=colour, label=say(layer.label))
+
+
+def _bars(axes: Any, layer: Bars, position: int, count: int, label: str) -> None:
+    fill, hatch = FILLS[position % len(FILLS)] if count > 1 else FILLS[1]
+    width = 0.8 / count
+    starts = np.arange(len(layer.heights)) + 0.6 + position * width
+    heights = np.outer(_floats(layer.heights), [0, 1, 1, 0]).ravel()
+    outline = (starts[:, None] + np.array([0, 0, width, width])).ravel()
+    axes.fill(outline, heights, facecolor=fill, hatch=hatch, edgecolor="black", linewidth=0.5, label=label)

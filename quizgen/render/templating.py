@@ -1,0 +1,83 @@
+"""The Jinja environment. Its delimiters keep clear of LaTeX's braces."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+
+from quizgen import messages, translation
+from quizgen.errors import InputError
+from quizgen.render import latex
+
+SYNTAX: dict[str, Any] = {
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "comment_start_string": "<#",
+    "comment_end_string": "#>",
+}
+
+
+class Templates:
+    """The templates in one language. A file in `folders` overrides quizgen's file of the same name."""
+
+    def __init__(self, language: str, folders: tuple[Path, ...]) -> None:
+        self.language, self.folders = language, folders
+        self.translate = translation.translator(language, folders)
+        self.environment: Any = Environment(
+            loader=FileSystemLoader([*reversed(folders), translation.TEMPLATES], encoding="utf-8-sig"),
+            extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
+            undefined=StrictUndefined,
+            autoescape=lambda name: ".html" in (name or "") or ".svg" in (name or "") or ".xml" in (name or ""),
+            auto_reload=False,
+            **SYNTAX,
+        )
+        self.environment.policies["ext.i18n.trimmed"] = True
+        self.environment.install_gettext_callables(self.translate, None)
+        self.environment.filters |= latex.FILTERS | {"say": self.say, "translated": self.translate}
+        self.environment.globals |= latex.FUNCTIONS | {"language": language}
+
+    def say(self, value: object) -> str:
+        """A message, a formula or plain text, as Markdown."""
+        return messages.markdown(value, self.translate)
+
+    def render(self, name: str, /, **values: object) -> str:
+        with self._blaming(name):
+            return str(self.environment.get_template(name).render(values))
+
+    def call(self, name: str, macro: str, *arguments: object) -> str:
+        with self._blaming(name):
+            template = self.environment.get_template(name)
+            if not hasattr(template.module, macro):
+                raise InputError(f"this must define the macro {macro}", template.filename)
+            try:
+                return str(getattr(template.module, macro)(*arguments))
+            except Exception:
+                self.environment.handle_exception()
+                raise
+
+    @contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        """Report a failure with the name and line of the template in which it happened."""
+        try:
+            yield
+        except InputError:
+            raise
+        except TemplateNotFound as error:
+            raise InputError("there is no such template", str(error.name)) from None
+        except TemplateSyntaxError as error:
+            raise InputError(str(error.message), str(error.filename), f"line {error.lineno}") from None
+        except Exception as error:
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            place = (frames[-1].filename, f"line {frames[-1].lineno}") if frames else (name,)
+            raise InputError(f"{type(error).__name__}: {error}", *place) from None
+
+
+@cache
+def templates(language: str = "en", folders: tuple[Path, ...] = ()) -> Templates:
+    return Templates(language, folders)

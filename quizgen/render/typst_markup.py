@@ -1,0 +1,100 @@
+"""Blocks as Typst markup. All text goes in as string literals, so none of it can act as markup."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from quizgen.render import formulas
+from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
+from quizgen.render.typst_math import equation, literal
+
+LINE_WIDTH = 80
+MARKUP = {
+    "paragraph_open": "", "paragraph_close": "\n\n", "heading_open": "#step[", "heading_close": "]\n\n",
+    "bullet_list_open": "#list(", "ordered_list_open": "#enum(", "list_item_open": "[", "list_item_close": "],",
+    "bullet_list_close": ")\n\n", "ordered_list_close": ")\n\n", "strong_open": "#strong[", "strong_close": "];",
+    "em_open": "#emph[", "em_close": "];", "softbreak": " ", "hardbreak": "#linebreak();",
+}  # fmt: skip
+
+
+class Typst:
+    """The functions that it calls are defined in `pages/layout.typ.j2`."""
+
+    def text(self, text: object) -> str:
+        return f"#{literal(text)};"
+
+    def literal(self, text: object) -> str:
+        return literal(text)
+
+    def math(self, latex: str) -> str:
+        return equation(latex)
+
+    def inline(self, markdown: str) -> str:
+        return _inline(markdown)
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        listed = list(blocks)
+        shown = []
+        for block, following in zip(listed, [*listed[1:], None], strict=False):
+            leads_in = isinstance(block, str) and block[0] not in "#|" and isinstance(following, Display)
+            shown.append(f"#block(sticky: true)[{_block(block).strip()}]\n\n" if leads_in else _block(block))
+        return "".join(shown)
+
+
+@lru_cache(maxsize=4096)
+def _block(block: Block) -> str:
+    if isinstance(block, Picture):
+        return f"#picture({literal(block.svg)}, {literal(block.alt)})\n\n"
+    if isinstance(block, Display):
+        pieces = formulas.pieces(block.latex, LINE_WIDTH)
+        return f"#formula[{''.join(_piece(piece, len(pieces) > 1) for piece in pieces)}]\n"
+    return _tokens(parser().parse(block))
+
+
+def _piece(latex: str, is_one_of_many: bool) -> str:
+    if latex == formulas.GAP:
+        return "#h(2em, weak: true);"
+    if len(latex) > LINE_WIDTH and formulas.width(latex) > LINE_WIDTH:
+        return f"#box(fit[{equation(latex, True)}]);"
+    return f"#box[{equation(latex, True)}];" if is_one_of_many else equation(latex, True)
+
+
+@lru_cache(maxsize=4096)
+def _inline(markdown: str) -> str:
+    return _tokens(parser().parseInline(markdown))
+
+
+def _tokens(tokens: list[Any]) -> str:
+    shown, in_table = [], False
+    for position, token in enumerate(tokens):
+        if token.type == "table_open":
+            shown.append(_table(table_rows(tokens[position:])))
+        elif not in_table and not token.hidden:
+            shown.append(_token(token))
+        in_table = token.type == "table_open" or (in_table and token.type != "table_close")
+    return "".join(shown)
+
+
+def _token(token: Any) -> str:
+    match token.type:
+        case "inline":
+            return _tokens(token.children)
+        case "text":
+            return f"#{literal(token.content)};" if token.content else ""
+        case "math_inline":
+            return equation(token.content)
+        case "code_inline":
+            return f"#raw({literal(token.content)});"
+        case "ordered_list_open":
+            return f"#enum(start: {token.attrs.get('start', 1)}, "
+    return MARKUP[token.type]
+
+
+def _table(rows: list[list[Any]]) -> str:
+    cells = [cell for row in rows for cell in row]
+    is_wordy = any(sum(len(t.content) for t in cell.children if t.type == "text") > 30 for cell in cells)
+    listed = ", ".join(f"[{_token(cell)}]" for cell in cells)
+    return f"#data({len(rows[0])}, wraps: {str(is_wordy).lower()}, {listed})\n\n"
+
+
+TYPST = Typst()

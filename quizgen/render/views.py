@@ -1,0 +1,217 @@
+"""A question as the page templates see it."""
+
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from quizgen.answers import numbers
+from quizgen.answers.discrete import Choice, Prose, Subset
+from quizgen.answers.kind import RowKind
+from quizgen.core.figures import Plot
+from quizgen.core.parts import Part
+from quizgen.core.work import Trace
+from quizgen.errors import unknown
+from quizgen.marking.marks import Marks
+from quizgen.marking.policy import Policy
+from quizgen.messages import Message
+from quizgen.papers import drawing, effort
+from quizgen.papers.catalogue import blaming
+from quizgen.papers.function_values import function_values
+from quizgen.papers.question import Question
+from quizgen.render import blocks, forms, graphs, plots
+from quizgen.render.blocks import Block, Picture
+from quizgen.render.forms import Grid
+from quizgen.render.html import plain
+from quizgen.render.templating import Templates
+
+CENTIMETRES_A_MINUTE = 0.6
+
+
+def points_text(points: Fraction | float) -> str:
+    """A score to two decimals, halves rounded up, with no trailing zeros."""
+    hundredths = int(Fraction(points) * 100 + Fraction(1, 2))
+    return f"{hundredths / 100:.2f}".rstrip("0").rstrip(".")
+
+
+def points_message(points: Fraction) -> Message:
+    return Message("1 point") if points == 1 else Message("%(points)s points", points=points_text(points))
+
+
+@dataclass(frozen=True, eq=False)
+class QuestionView:
+    """Each property is computed when a page asks for it, so a student's paper never touches the solution."""
+
+    number: int
+    question: Question
+    templates: Templates
+    calculator: bool = True
+    draws_figures: bool = True
+    marks: Marks | None = None
+    policy: Policy = Policy()
+
+    @property
+    def title(self) -> str:
+        return self.templates.say(self.question.problem.exercise.title)
+
+    @property
+    def points(self) -> str:
+        return self.templates.say(points_message(self.question.points))
+
+    @cached_property
+    def parts(self) -> list["PartView"]:
+        letters = string.ascii_lowercase if len(self.question.parts) > 1 else [""]
+        return [PartView(self, part, letter) for part, letter in zip(self.question.parts, letters, strict=False)]
+
+    @cached_property
+    def statement(self) -> list[Block]:
+        problem = self.question.problem
+        text = self._call("question", problem.given, problem.options)
+        if not self.calculator and (tables := function_values(problem)):
+            text += self.templates.render("pages/function_values.md.j2", tables=tables, digits=self.policy.digits + 1)
+        return blocks.split(text, lambda name: self._picture(name, Trace()))
+
+    @cached_property
+    def solution(self) -> list[Block]:
+        problem = self.question.problem
+        text = self._call("solution", problem.given, problem.options, problem.trace)
+        return blocks.split(text, lambda name: self._picture(name, problem.sketch))
+
+    @property
+    def space(self) -> float:
+        """Centimetres to leave for working."""
+        if not any(part.kind.numeric for part in self.question.parts) and not self.question.is_marked_by_hand:
+            return 0
+        return round(min(14, max(4, CENTIMETRES_A_MINUTE * effort.minutes(self.question, calculator=False))), 1)
+
+    @property
+    def feedback(self) -> list[str]:
+        return [self.templates.say(message) for message in self.marks.feedback] if self.marks else []
+
+    @property
+    def score(self) -> str:
+        assert self.marks
+        return points_text(self.marks.score(self.question.part_points, self.policy))
+
+    def outcome(self) -> dict[str, Any]:
+        """The marks as plain data; nothing if there were no answers."""
+        if self.marks is None:
+            return {}
+        return {
+            "marks": {name: part.verdicts for name, part in self.marks.parts.items()},
+            "feedback": [plain(line) for line in self.feedback],
+            "mistake": self.marks.mistake,
+            "score": float(self.marks.score(self.question.part_points, self.policy)),
+            "points": float(self.question.points),
+        }
+
+    @property
+    def mistakes(self) -> list[tuple[str, str]]:
+        """Each listed mistake, and the first and the last wrong value that it gives."""
+        problem, say, found = self.question.problem, self.templates.say, []
+        for mistake in problem.mistakes:
+            wrong = drawing.wrong_steps(problem, mistake, self.question.weights)
+            ends = list(wrong.items())[:: max(len(wrong) - 1, 1)]
+            shown = [(problem.parts[name], index, value) for (name, index), value in ends]
+            values = [f"{say(part.cell_name(index))}: ${part.kind.latex(value)}$" for part, index, value in shown]
+            found += [(say(mistake.feedback), "; ".join(values))] if values else []
+        return found
+
+    def _call(self, macro: str, *arguments: Any) -> str:
+        return self.templates.call(f"exercises/{self.question.problem.exercise.name}.md.j2", macro, *arguments)
+
+    def _picture(self, name: str, trace: Trace) -> Picture | None:
+        problem = self.question.problem
+        if name not in problem.exercise.figures:
+            raise unknown("figure", name, problem.exercise.figures)
+        with blaming(problem.exercise.source):
+            figure = problem.exercise.figures[name](problem.given, problem.options, trace)
+        if figure is None or not self.draws_figures:
+            return None
+        translate = self.templates.translate
+        svg = plots.svg(figure, translate) if isinstance(figure, Plot) else graphs.svg(figure, self.templates)
+        return Picture(name, figure.alt.plain(translate), svg)
+
+
+@dataclass(frozen=True, eq=False)
+class PartView:
+    owner: QuestionView
+    part: Part
+    letter: str
+
+    @property
+    def name(self) -> str:
+        """The part's column in a table of submissions."""
+        return f"q{self.owner.number}.{self.part.name}"
+
+    @property
+    def label(self) -> str:
+        return f"({self.letter})" if self.letter else ""
+
+    @property
+    def prompt(self) -> str:
+        return self._say(self.part.prompt)
+
+    @property
+    def worth(self) -> Fraction:
+        return self.owner.question.part_points[self.part.name]
+
+    @property
+    def points(self) -> str:
+        return self._say(points_message(self.worth))
+
+    @property
+    def points_a_step(self) -> str:
+        steps = [i for i in self._key if i not in self.part.fixed and self.part.step_of(i) == i]
+        return f"{len(steps)} × {numbers.decimal(self.worth / len(steps), 3)}" if len(steps) > 1 else ""
+
+    @property
+    def score(self) -> str:
+        assert self.owner.marks
+        return f"{points_text(self.worth * self.owner.marks.parts[self.part.name].share(self.owner.policy))}/{points_text(self.worth)}"
+
+    @property
+    def instruction(self) -> str:
+        notes = [self.part.kind.instruction(), Message("Not all the boxes may be needed.") if self.part.is_run else None]
+        return " ".join(self._say(note) for note in notes if note)
+
+    @property
+    def choices(self) -> Sequence[tuple[str, str]]:
+        kind = self.part.kind
+        inner = kind.member if isinstance(kind, Subset) else kind.item if isinstance(kind, RowKind) else kind
+        return [(letter, self._say(text)) for letter, text in inner.options.items()] if isinstance(inner, Choice) else []
+
+    @property
+    def control(self) -> str:
+        """How a page takes the answer: `radio`, `checkbox`, `prose` or `boxes`."""
+        if isinstance(self.part.kind, Prose):
+            return "prose"
+        if self.choices and not self.part.axes and not isinstance(self.part.kind, RowKind):
+            return "checkbox" if isinstance(self.part.kind, Subset) else "radio"
+        return "boxes"
+
+    @property
+    def blank(self) -> list[Grid]:
+        length = self._length(self.owner.question.problem.sketch.cells(self.part.name)) if self.part.is_run else 0
+        return forms.blank(self.part, length, self._say)
+
+    @property
+    def key(self) -> list[Grid]:
+        return [] if self.control == "prose" else forms.filled(self.part, self._key, self._length(self._key), self._say)
+
+    @property
+    def marked(self) -> list[Grid]:
+        assert self.owner.marks
+        return forms.marked(self.part, self.owner.marks.parts[self.part.name], self._say)
+
+    @cached_property
+    def _key(self) -> dict[Any, Any]:
+        return self.owner.question.problem.trace.cells(self.part.name)
+
+    def _length(self, cells: dict[Any, Any]) -> int:
+        return max((index[0] + 1 for index in cells if index), default=0)
+
+    def _say(self, value: object) -> str:
+        return self.owner.templates.say(value)
