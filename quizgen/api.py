@@ -52,8 +52,13 @@ def sheet(
     used = fresh if seed is not None else paper.seed or fresh
     shown = views(paper, Dealer(paper, used).variant())
     stamp = used if seed is not None or not paper.seed else ""  # A paper's own seed may be an exam's secret.
-    documents = {"sheet": Document("paper", paper, shown, seed=stamp), "solutions": Document("solutions", paper, shown, seed=stamp)}
-    return Sheet(used, [path for name, document in documents.items() for path in document.write(Path(output, name), formats)])
+    documents = {
+        "sheet": Document("paper", paper, shown, seed=stamp),
+        "solutions": Document("solutions", paper, shown, seed=stamp),
+    }
+    return Sheet(
+        used, [path for name, document in documents.items() for path in document.write(Path(output, name), formats)]
+    )
 
 
 @dataclass(frozen=True)
@@ -75,13 +80,17 @@ def solve(
     """Solve a paper's questions, and mark its `answers`."""
     read = _in_language(open_paper(paper, _catalogue(folders)), language)
     used = _seed(seed) if seed is not None or not read.seed else read.seed
-    is_drawn = [len(slot.sources) > 1 or slot.sources[0].given is None or bool(slot.sources[0].id) for slot in read.slots]
+    is_drawn = [
+        len(slot.sources) > 1 or slot.sources[0].given is None or bool(slot.sources[0].id) for slot in read.slots
+    ]
     shown = views(read, Dealer(read, used).variant(), draws_figures=False)
     for n, (slot, view) in enumerate(zip(read.slots, shown, strict=True)):
         if slot.answers is not None and not view.question.is_marked_by_hand:
             is_random = view.question.problem.exercise.shuffle or slot.sources[0].given is None or len(slot.sources) > 1
             if is_drawn[n] and is_random and seed is None and not read.seed:
-                raise InputError("answers need the numbers that they belong to: add `given`, or pass the sheet's --seed", *slot.place)
+                raise InputError(
+                    "answers need the numbers that they belong to: add `given`, or pass the sheet's --seed", *slot.place
+                )
             shown[n] = replace(view, marks=view.question.mark(slot.answers, read.policy.digits))
     return Solved(Document("solutions", read, shown, seed=used if any(is_drawn) and used != read.seed else ""))
 
@@ -99,6 +108,20 @@ def check(
     bank.problems(catalogue)
     chosen = [name for name in catalogue.names if not names or {name, catalogue.topic_of(name)} & set(names)]
     return (check_exercise(name, seeds, catalogue, workers) for name in chosen)
+
+
+def new(name: str, folder: Location = "my-exercises") -> list[Path]:
+    """Write a working exercise, its template, a bank entry and a paper into `folder`, to be edited."""
+    from quizgen.papers.starter import write_starter
+
+    return write_starter(name, Path(folder))
+
+
+def untranslated(language: str, *, files: Sequence[Location] = (), folders: Sequence[Location] = ()) -> str:
+    """A gettext catalogue, to be filled in, of the text that has no translation into `language`."""
+    from quizgen.checks import wording
+
+    return wording.untranslated(language, _catalogue(folders), [Path(file).resolve() for file in files])
 
 
 def _catalogue(folders: Sequence[Location]) -> Catalogue:

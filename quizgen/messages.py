@@ -13,6 +13,9 @@ class Math:
 
     latex: str
 
+    def __str__(self) -> str:
+        return f"${self.latex}$"
+
 
 class Message:
     """English Markdown with `%(name)s` slots, and the values that fill them.

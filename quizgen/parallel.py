@@ -27,10 +27,11 @@ class Workers:
     def map(self, task: Callable[[T], R], items: Sequence[T], label: str) -> Iterator[R]:
         results = self._results(task, items)
         if not (self.progress and sys.stderr.isatty()):
-            return results
+            yield from results
+            return
         from tqdm import tqdm
 
-        return iter(tqdm(results, desc=label, total=len(items), delay=1, leave=False))
+        yield from tqdm(results, desc=label, total=len(items), delay=1, leave=False)
 
     def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         count = min(self.count or os.cpu_count() or 1, len(items))

@@ -98,7 +98,9 @@ class Choice(Kind):
     guessable = True
 
     def __init__(self, options: Mapping[str, Message] | Sequence[Message]) -> None:
-        lettered = options.items() if isinstance(options, Mapping) else zip(string.ascii_uppercase, options, strict=False)
+        lettered = (
+            options.items() if isinstance(options, Mapping) else zip(string.ascii_uppercase, options, strict=False)
+        )
         self.options = dict(lettered)
 
     def read(self, text: str) -> Entry:
@@ -111,7 +113,9 @@ class Choice(Kind):
                 if typed == spelling.normalise(option.plain(translation.translator(language))).rstrip(".").casefold():
                     return Entry(letter, text)
         raise UnreadableError(
-            Message("“%(text)s” is not one of %(choices)s.", text=grammar.excerpt(text), choices=", ".join(self.options))
+            Message(
+                "“%(text)s” is not one of %(choices)s.", text=grammar.excerpt(text), choices=", ".join(self.options)
+            )
         )
 
     def separate(self, text: str, count: int | None) -> str:

@@ -54,7 +54,7 @@ Tree = tuple[Any, ...]
 """An operation's name, then its operands: trees, or a token's text."""
 
 
-class UnreadableError(Exception):
+class UnreadableError(ValueError):
     """Typed text is not an answer of the kind asked for."""
 
     def __init__(self, reason: Message) -> None:
@@ -77,7 +77,7 @@ def parse(text: str) -> Tree:
     if len(text) > LONGEST_EXPRESSION or len(re.findall(r"[-+*/^]|[^\W\d_]", text)) > 2 * MOST_OPERATORS:
         raise _too_long()
     try:
-        return _as_tuples(_parser().parse(text.lower()), 0)
+        return tuple(_as_tuples(_parser().parse(text.lower()), 0))
     except UnexpectedInput:
         raise UnreadableError(Message("“%(text)s” is not a number or a formula.", text=excerpt(text))) from None
 
@@ -107,6 +107,8 @@ def evaluate(tree: Tree, variables: Mapping[str, Real]) -> Real:
     """The value of `tree`: a `Fraction` where that is exact, a float, or a polynomial in `variables`."""
     try:
         return _value(tree, variables)
+    except UnreadableError:
+        raise
     except ZeroDivisionError:
         raise UnreadableError(Message("This divides by zero.")) from None
     except OverflowError:
@@ -118,6 +120,7 @@ def evaluate(tree: Tree, variables: Mapping[str, Real]) -> Real:
 
 
 def _value(tree: Tree, variables: Mapping[str, Real]) -> Real:
+    result: Real
     match tree:
         case ("number", digits):
             if len(digits) > 120 or abs(int(digits.partition("e")[2] or 0)) > 2 * LARGEST_EXPONENT:
@@ -197,7 +200,7 @@ def _is_rational(tree: Tree) -> bool:
 
 
 def _count(tree: Tree, operation: str) -> int:
-    return (tree[0] == operation) + sum(_count(child, operation) for child in tree[1:] if isinstance(child, tuple))
+    return int(tree[0] == operation) + sum(_count(child, operation) for child in tree[1:] if isinstance(child, tuple))
 
 
 def _too_long() -> UnreadableError:

@@ -76,6 +76,10 @@ class Kind(ABC):
         """How to write such an answer, where that is not plain."""
         return None
 
+    def typing_hint(self) -> Message | None:
+        """How to type such an answer, for pages that take input."""
+        return None
+
     def separate(self, text: str, count: int | None) -> str:
         """`text`, a list of `count` values, with this kind's own separators made commas."""
         return text

@@ -62,7 +62,12 @@ def _opened(text: str) -> int:
 def _unwrapped(text: str) -> str:
     """`text` without the brackets that enclose all of it."""
     inner = text.strip()
-    if len(inner) > 1 and inner[0] in "([{" and inner[-1] in ")]}" and len(_split(inner, r"(?<=[)\]}])(?=[\s\S])")) == 1:
+    if (
+        len(inner) > 1
+        and inner[0] in "([{"
+        and inner[-1] in ")]}"
+        and len(_split(inner, r"(?<=[)\]}])(?=[\s\S])")) == 1
+    ):
         return inner[1:-1].strip(" \n")
     return text
 

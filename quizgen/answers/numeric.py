@@ -150,7 +150,9 @@ class Vector(RowKind):
         return all(map(self.item.is_possible, value)) and self.possible(value)
 
     def agrees(self, value: Any, other: Any, scale: float) -> bool:
-        return len(value) == len(other) and all(self.item.agrees(a, b, scale) for a, b in zip(value, other, strict=True))
+        return len(value) == len(other) and all(
+            self.item.agrees(a, b, scale) for a, b in zip(value, other, strict=True)
+        )
 
     def changed(self, value: Any, rng: Random) -> Any:
         for _ in range(20):

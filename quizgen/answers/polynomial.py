@@ -67,10 +67,10 @@ class Polynomial:
         return self.map(lambda value: -value)
 
     def __sub__(self, other: Real) -> "Polynomial":
-        return self + -other
+        return self + -self._lift(other)
 
     def __rsub__(self, other: Real) -> "Polynomial":
-        return -self + other
+        return -self + self._lift(other)
 
     def __truediv__(self, divisor: Real) -> "Polynomial":
         return self.map(lambda value: value / divisor)

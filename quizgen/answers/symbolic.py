@@ -49,7 +49,7 @@ class Expression(Kind):
 
     def polynomial(self, text: str) -> Polynomial:
         value = grammar.evaluate(_parse(text), _bind(self.letters, Polynomial.variables(self.size)))
-        exact = Polynomial(self.size) + value
+        exact: Polynomial = Polynomial(self.size) + value
         largest = max((abs(coefficient) for coefficient in exact.terms.values()), default=0)
         return exact.map(lambda c: 0 if isinstance(c, float) and abs(c) < 1e-13 * largest else c)
 
@@ -96,8 +96,10 @@ class Expression(Kind):
                 break
         return slip
 
-    def instruction(self) -> Message:
-        return Message("Type %(variable)s as %(typed)s.", variable=Math(f"{self.symbol}_1"), typed=f"{self.letters[0]}1")
+    def typing_hint(self) -> Message:
+        return Message(
+            "Type %(variable)s as %(typed)s.", variable=Math(f"{self.symbol}_1"), typed=f"{self.letters[0]}1"
+        )
 
 
 class Equation(Expression):
@@ -164,5 +166,5 @@ class Function(Kind):
     def changed(self, value: Formula, rng: Random) -> Formula:
         return Formula(f"{value.text} + {max(map(abs, self.sample(value))) * rng.uniform(0.1, 1) + 0.1:.2f}")
 
-    def instruction(self) -> Message:
+    def typing_hint(self) -> Message:
         return Message("Type %(variable)s as %(typed)s.", variable=Math("x_1"), typed="x1")

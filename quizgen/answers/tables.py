@@ -67,7 +67,9 @@ def as_text(answer: Any) -> str:
     if not isinstance(answer, list | tuple):
         return "" if answer is None else str(answer)
     cells = [as_text(item) or "_" for item in answer]
-    return ("; " if any(isinstance(item, list | tuple) or re.search("[, ]", str(item)) for item in answer) else ", ").join(cells)
+    return (
+        "; " if any(isinstance(item, list | tuple) or re.search("[, ]", str(item)) for item in answer) else ", "
+    ).join(cells)
 
 
 def _normalised(typed: Any, depth: int) -> Any:
@@ -163,7 +165,9 @@ def _explain_shape(grids: Sequence[Grid], sizes: Shape) -> Message:
         return Message("%(count)s values are expected, but there are %(found)s.", count=sizes[0], found=found)
     if any(len(g) == sizes[1] and all(len(row) == sizes[0] for row in g) for g in grids):
         return Message(
-            "The table is transposed: %(rows)s rows of %(columns)s values are expected.", rows=sizes[0], columns=sizes[1]
+            "The table is transposed: %(rows)s rows of %(columns)s values are expected.",
+            rows=sizes[0],
+            columns=sizes[1],
         )
     for number, row in enumerate(grid, 1):
         if len(row) != sizes[1]:

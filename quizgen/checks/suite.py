@@ -69,7 +69,9 @@ def check_exercise(name: str, seeds: int, catalogue: Catalogue = Catalogue(), wo
 
 def _options(catalogue: Catalogue, name: str, seed: int) -> dict[str, object]:
     rng = Random(f"options/{seed}")
-    return {option: rng.choice(values) for option, values in choices(catalogue.exercise(name).options).items() if seed % 2}
+    return {
+        option: rng.choice(values) for option, values in choices(catalogue.exercise(name).options).items() if seed % 2
+    }
 
 
 def _variety_faults(drawn: Sequence[_Trial]) -> Iterator[str]:

@@ -87,3 +87,14 @@ def run_check(options: Namespace) -> int:
             print(f"    {fault}")
         failed |= bool(report.faults)
     return int(failed)
+
+
+def run_untranslated(options: Namespace) -> None:
+    print(api.untranslated(options.language, files=options.files, folders=options.folder), end="")
+
+
+def run_new(options: Namespace) -> None:
+    written = api.new(options.name, options.output)
+    print(*written, sep="\n")
+    print(f"Try it: quizgen sheet {written[-1]}", file=sys.stderr)
+    print(f"Check it: quizgen check {options.name} --folder {options.output}", file=sys.stderr)

@@ -28,9 +28,19 @@ def parser() -> argparse.ArgumentParser:
     shared: dict[str, dict[str, object]] = {
         "--seed": {"metavar": "N", "help": "the same seed gives the same questions"},
         "--lang": {"metavar": "en|zh", "help": "language (default: the paper's, else en)"},
-        "--format": {"type": formats, "default": ["pdf", "html"], "metavar": "pdf,html,md", "help": "default: pdf,html"},
+        "--format": {
+            "type": formats,
+            "default": ["pdf", "html"],
+            "metavar": "pdf,html,md",
+            "help": "default: pdf,html",
+        },
         "--json": {"action": "store_true", "help": "print JSON"},
-        "--folder": {"action": "append", "default": [], "metavar": "DIR", "help": "your own exercises, bank and templates"},
+        "--folder": {
+            "action": "append",
+            "default": [],
+            "metavar": "DIR",
+            "help": "your own exercises, bank and templates",
+        },
         "--workers": {"type": whole(1, 256), "default": 0, "metavar": "N", "help": "processes (default: one a core)"},
     }
 
@@ -48,8 +58,18 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--level", choices=["easy", "medium", "hard"], default="")
     sub.add_argument("-o", "--output", default="sheet", metavar="DIR", help="default: sheet")
 
-    sub = command("solve", "print worked solutions, and mark the answers in the file", "--seed", "--lang", "--json", "--folder")
+    sub = command(
+        "solve", "print worked solutions, and mark the answers in the file", "--seed", "--lang", "--json", "--folder"
+    )
     sub.add_argument("paper")
+
+    sub = command("new", "start an exercise of your own")
+    sub.add_argument("name", help="such as gradient-descent")
+    sub.add_argument("-o", "--output", default="my-exercises", metavar="DIR", help="default: my-exercises")
+
+    sub = command("untranslated", "print, as a gettext catalogue, the text that a language lacks", "--folder")
+    sub.add_argument("language", help="such as zh or de")
+    sub.add_argument("files", nargs="*", metavar="FILE", help="only the text of these modules, templates or bank files")
 
     sub = command("check", "run the checks that every exercise must pass", "--folder", "--workers")
     sub.add_argument("names", nargs="*", metavar="EXERCISE", help="an exercise or a topic (default: all)")

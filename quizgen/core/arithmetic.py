@@ -105,7 +105,9 @@ def _simplified(value: Any) -> Real:
     value = value if value.is_Rational else sympy.expand(value, log=False, power_exp=False)
     if value.is_Rational:
         return Fraction(value.p, value.q)
-    is_long = sympy.count_ops(value) > LONGEST_EXACT_FORM or any(max(abs(r.p), r.q) > 10**9 for r in value.atoms(sympy.Rational))
+    is_long = sympy.count_ops(value) > LONGEST_EXACT_FORM or any(
+        max(abs(r.p), r.q) > 10**9 for r in value.atoms(sympy.Rational)
+    )
     return float(value) if is_long else value
 
 
@@ -142,4 +144,6 @@ def tied_best(scores: Mapping[T, Real], pick: Callable[..., Real] = max) -> list
 def are_simple(values: Any, denominator: int) -> bool:
     """Whether every number is a fraction whose denominator is at most `denominator`."""
     flat = np.asarray(values, dtype=object).flat
-    return all(math.isclose(x, Fraction(float(x)).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14) for x in flat)
+    return all(
+        math.isclose(x, Fraction(float(x)).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14) for x in flat
+    )

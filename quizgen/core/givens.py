@@ -45,6 +45,7 @@ class Declaration:
     sums_to_one: bool = False
     repeats: bool = False
     symbol: str = ""
+    prose: bool = False
 
 
 def numbers(
@@ -63,7 +64,9 @@ def numbers(
     With `sums_to_one` each row is a distribution. With `repeats` one number stands for a row of equal ones.
     `symbol` names one number in feedback: LaTeX with `#1`, `#2`, `#3` for its position.
     """
-    declared = Declaration("numbers", sizes, about, 0 if sums_to_one else low, high, positive, (), sums_to_one, repeats, symbol)
+    declared = Declaration(
+        "numbers", sizes, about, 0 if sums_to_one else low, high, positive, (), sums_to_one, repeats, symbol
+    )
     return field(default=default, metadata={"given": declared})
 
 
@@ -80,9 +83,9 @@ def integers(
     return field(default=default, metadata={"given": declared})
 
 
-def text(about: Message, *sizes: Size, default: Any = MISSING) -> Any:
-    """A string, or nested tuples of them."""
-    return field(default=default, metadata={"given": Declaration("text", sizes, about)})
+def text(about: Message, *sizes: Size, prose: bool = False, default: Any = MISSING) -> Any:
+    """A string, or nested tuples of them. `prose` is an author's Markdown, which catalogues may translate."""
+    return field(default=default, metadata={"given": Declaration("text", sizes, about, prose=prose)})
 
 
 def declarations(given: Any) -> dict[str, Declaration]:
@@ -119,7 +122,9 @@ def _read(value: Any, declared: Declaration, sizes: tuple[Size, ...], lengths: d
     size = sizes[0]
     if not is_list:
         if len(sizes) > 1 or not (declared.repeats or lengths.get(size, size.least) == 1):
-            raise InputError(Message("a list is expected here, with one entry for each of the %(what)s", what=size.what))
+            raise InputError(
+                Message("a list is expected here, with one entry for each of the %(what)s", what=size.what)
+            )
         value = [value] * lengths.get(size, 1)
     _check_length(len(value), size, lengths)
     items = []
@@ -127,7 +132,7 @@ def _read(value: Any, declared: Declaration, sizes: tuple[Size, ...], lengths: d
         with at(f"[{position}]"):
             items.append(_read(item, declared, sizes[1:], lengths))
     if declared.sums_to_one and len(sizes) == 1:
-        check_sum(sum(items))
+        check_sum(sum(items, Fraction(0)))
     return items
 
 
@@ -177,7 +182,9 @@ def rational(value: Any) -> Fraction:
             number = None
         if isinstance(number, Fraction):
             return number
-    raise InputError(Message("“%(text)s” is not a whole number, a decimal or a fraction", text=grammar.excerpt(str(value))))
+    raise InputError(
+        Message("“%(text)s” is not a whole number, a decimal or a fraction", text=grammar.excerpt(str(value)))
+    )
 
 
 def _read_number(value: Any, declared: Declaration, lengths: dict[Size, int]) -> Fraction | int:
@@ -231,7 +238,13 @@ def in_floats(given: G) -> G:
     def convert(value: Any) -> Any:
         if isinstance(value, tuple):
             return tuple(map(convert, value))
-        return value.astype(float) if isinstance(value, np.ndarray) else float(value) if isinstance(value, Fraction) else value
+        return (
+            value.astype(float)
+            if isinstance(value, np.ndarray)
+            else float(value)
+            if isinstance(value, Fraction)
+            else value
+        )
 
     return type(given)(**{name: convert(getattr(given, name)) for name in declarations(given)})
 

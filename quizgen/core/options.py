@@ -19,7 +19,7 @@ def convention(default: T, *others: T) -> T:
     return field(default=default, metadata={"choices": (default, *others), "drawing": False})
 
 
-def drawn(default: T, *others: T) -> T:
+def drawn(default: T, *others: Any) -> T:
     """An option that only the generator reads, such as a size."""
     return field(default=default, metadata={"choices": (default, *others), "drawing": True})
 

@@ -50,7 +50,7 @@ class Part:
     axes: tuple[Axis, ...] = ()
     weight: int = 1
     asked: bool = True
-    fixed: Mapping[Index, Any] = field(default_factory=dict)
+    fixed: Mapping[Any, Any] = field(default_factory=dict)
     symmetric: bool = False
     start: Any = None
 

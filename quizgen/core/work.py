@@ -44,10 +44,15 @@ class Trace:
     def __contains__(self, name: str) -> bool:
         return bool(self.cells(name))
 
+    def get(self, name: str, default: Any = None) -> Any:
+        cells = self.cells(name)
+        return nested(cells) if cells else default
+
     def __getitem__(self, name: str) -> Any:
-        if name not in self:
+        cells = self.cells(name)
+        if not cells:
             raise KeyError(name)
-        return nested(self.cells(name))
+        return nested(cells)
 
 
 class Work:
@@ -60,7 +65,9 @@ class Work:
         self.mistake = mistake
         self.trace = Trace()
 
-    def step(self, name: str, index: Index, value: Any, *, also: Alternatives = (), nearest: Nearest | None = None) -> Any:
+    def step(
+        self, name: str, index: Index, value: Any, *, also: Alternatives = (), nearest: Nearest | None = None
+    ) -> Any:
         """Record a value that a student would write down, asked for or not, and return the value to go on with.
 
         `also` gives other right values: ties, the other sign, other textbook formulas. Where there are too many

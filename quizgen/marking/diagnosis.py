@@ -38,7 +38,8 @@ def diagnose(plain: Attempt, rounded: set[Place], errors: int) -> Diagnosis | No
         found = [
             diagnosis
             for name, feedback, attempt, least in candidates(trusting, wrong)
-            if (diagnosis := _weighed(name, feedback, attempt, wrong, rounded, least)) and diagnosis.unexplained < errors
+            if (diagnosis := _weighed(name, feedback, attempt, wrong, rounded, least))
+            and diagnosis.unexplained < errors
         ]
         found.sort(key=lambda diagnosis: diagnosis.unexplained)
         if found:
@@ -55,16 +56,23 @@ def _weighed(
     name: str, feedback: Message, attempt: Attempt, wrong: set[Place], rounded: set[Place], least: int
 ) -> Diagnosis | None:
     written = attempt.written
-    if not any(place in written.fits or place in written.coarse or place not in attempt.script.entries for place in wrong):
-        if not wrong & set(attempt.key.fits):
-            return None
+    if (
+        wrong <= attempt.script.entries.keys() - written.fits.keys() - written.coarse
+        and not wrong & attempt.key.fits.keys()
+    ):
+        return None
     left = (set(attempt.misfits) | attempt.stopped) - rounded
     if left and len(left) < len(wrong) and len(left) <= 3:
         left -= attempt.within_rounding
     explained, contradicted = wrong - left, left - wrong
     telling = [place for place in explained if not attempt.problem.parts[place[0]].kind.guessable]
     is_strong = len(telling) >= least or len(explained) >= 3
-    if is_strong and 2 * len(contradicted) < len(explained) and len(left) <= max(len(explained), 2) and len(left) < len(wrong):
+    if (
+        is_strong
+        and 2 * len(contradicted) < len(explained)
+        and len(left) <= max(len(explained), 2)
+        and len(left) < len(wrong)
+    ):
         return Diagnosis(name, feedback, frozenset(explained), len(left))
     return None
 
@@ -81,18 +89,29 @@ def _transposed(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
             entries = {(n, index[::-1] if n == name else index): e for (n, index), e in plain.script.entries.items()}
             flipped = replace(plain, script=replace(plain.script, entries=entries))
             if not any(place[0] == name for place in flipped.misfits):
-                yield "transposed-table", Message("The table is transposed: its rows and columns have changed places."), flipped, 2
+                yield (
+                    "transposed-table",
+                    Message("The table is transposed: its rows and columns have changed places."),
+                    flipped,
+                    2,
+                )
 
 
 def _misread(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
     """For each given, the value that would make the first wrong number right, if a reader could have seen it."""
     problem = plain.problem
-    computed = [place for place in plain.misfits if place in wrong and _flat(plain.script.entries[place].value) is not None]
+    computed = [
+        place for place in plain.misfits if place in wrong and _flat(plain.script.entries[place].value) is not None
+    ]
     if not 2 <= len(computed) <= MOST_CELLS_OF_A_MISREADING or computed[0] not in plain.written.targets:
         return
     givens = list(given_numbers(problem.given))[:MOST_GIVENS_TRIED]
     entered = _flat(plain.script.entries[computed[0]].value)
-    before = _flat(plain.written.targets[computed[0]][plain.script.choices.get(("choice", computed[0]), 0) % len(plain.written.targets[computed[0]])])
+    before = _flat(
+        plain.written.targets[computed[0]][
+            plain.script.choices.get(("choice", computed[0]), 0) % len(plain.written.targets[computed[0]])
+        ]
+    )
     item = int(np.abs(entered - before).argmax())
     for name, index, value in givens:
         grain = Fraction(1, int(np.lcm.reduce([other.denominator for field, _, other in givens if field == name])))
@@ -105,7 +124,9 @@ def _misread(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
             step = float(guess - known[0]) * (entered[item] - after) / (after - known[1])
             better = guess + round(step / grain) * grain
             if better == guess:
-                feedback = Message("This is what %(misreading)s would give.", misreading=_misreading(given, name, index, guess))
+                feedback = Message(
+                    "This is what %(misreading)s would give.", misreading=_misreading(given, name, index, guess)
+                )
                 yield "misread-given", feedback, replace(plain, given=given), 2
             if better in (guess, value):
                 break
@@ -118,5 +139,7 @@ def _flat(value: Any) -> Any:
 
 def _misreading(given: Any, name: str, index: Index, value: Fraction) -> Math:
     positions = ",".join(f"#{axis}" for axis in range(1, len(index) + 1))
-    symbol = declarations(given)[name].symbol or rf"\text{{{name.replace('_', ' ')}}}" + (f"_{{{positions}}}" if index else "")
+    symbol = declarations(given)[name].symbol or rf"\text{{{name.replace('_', ' ')}}}" + (
+        f"_{{{positions}}}" if index else ""
+    )
     return Math(re.sub(r"#(\d)", lambda slot: str(index[int(slot[1]) - 1] + 1), symbol) + f" = {numbers.latex(value)}")

@@ -31,7 +31,9 @@ def mark(problem: Problem, answers: Mapping[str, Any], asked: Sequence[str], dig
     errors = attempt.errors - len(attempt.within_rounding & set(attempt.misfits))
     diagnosis = diagnose(plain, attempt.within_rounding, errors) if errors else None
     if diagnosis and diagnosis.explained & plain.script.barred:
-        attempt = best_reading(replace(plain, script=replace(plain.script, barred=plain.script.barred - diagnosis.explained)))
+        attempt = best_reading(
+            replace(plain, script=replace(plain.script, barred=plain.script.barred - diagnosis.explained))
+        )
 
     verdicts = _verdicts(attempt)
     followed = {place for place in verdicts if place not in attempt.key.fits and place not in attempt.key.coarse}
@@ -51,7 +53,9 @@ def _verdicts(attempt: Attempt) -> dict[Place, Verdict]:
     if Verdict.WRONG in verdicts.values() or attempt.stopped:
         accepted = attempt.replay(Carry.ACCEPTED)
         for place, verdict in verdicts.items():
-            is_own = place in attempt.key.fits or place in accepted.fits or _is_untouched(attempt, accepted.targets, place)
+            is_own = (
+                place in attempt.key.fits or place in accepted.fits or _is_untouched(attempt, accepted.targets, place)
+            )
             if verdict == Verdict.CORRECT and not is_own:
                 verdicts[place] = Verdict.CARRIED
     return verdicts
@@ -72,7 +76,10 @@ def _earns_follow_through(attempt: Attempt, verdicts: Mapping[Place, Verdict], d
         wrong = min(wrong, 1 + diagnosis.unexplained)
     parts = attempt.problem.parts
     right = sum(verdict == Verdict.CORRECT and parts[name].kind.numeric for (name, _), verdict in verdicts.items())
-    return wrong <= max(FREE_WRONG_STEPS, right)
+    is_invented = (
+        any(place in attempt.script.barred for place in trivialising(attempt)) if attempt.script.barred else False
+    )
+    return wrong <= max(0 if is_invented else FREE_WRONG_STEPS, right)
 
 
 def _slip_behind(attempt: Attempt, place: Place) -> object:

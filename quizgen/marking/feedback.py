@@ -35,7 +35,9 @@ def explained(
                 messages.append(slip[1])
         messages += _follow_through(attempt, verdicts, is_earned=is_earned)
     if Verdict.IMPRECISE in verdicts.values():
-        messages.append(Message("Some values are cut too short: give %(digits)s significant digits.", digits=attempt.digits))
+        messages.append(
+            Message("Some values are cut too short: give %(digits)s significant digits.", digits=attempt.digits)
+        )
     for part, marks in parts.items():
         if marks.unreadable:
             prompt = attempt.problem.parts[part].prompt

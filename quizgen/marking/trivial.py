@@ -31,7 +31,7 @@ def _is_trivial(attempt: Attempt, row: list[Place], wrong: list[Place]) -> bool:
         return True
     entered = _numbers([attempt.script.entries[place].value for place in wrong])
     misses = (~np.isclose(entered, _numbers([attempt.key.targets[place][0] for place in wrong]))).sum()
-    return bool(misses >= 2 and (set(values) <= {0, 1} or (len(set(values)) == 1 and misses == len(values) == len(row))))
+    return bool(misses >= 2 and (set(values) <= {0, 1} or len(set(values)) == 1))
 
 
 def _numbers(values: list[Any]) -> Any:

@@ -50,9 +50,9 @@ class Catalogue:
         return _load(name, files[name], self.topic_of(name))
 
 
-def topic_title(topic: str) -> Message:
+def topic_title(topic: str) -> Message | str:
     if not topic.isidentifier() or not (BUILT_IN / topic).is_dir():
-        return Message("Your own exercises") if topic == OWN_TOPIC else Message("%(name)s", name=topic)
+        return Message("Your own exercises") if topic == OWN_TOPIC else topic
     title: Message = importlib.import_module(f"quizgen.exercises.{topic}").TITLE
     return title
 

@@ -42,7 +42,7 @@ def make_question(slot: Slot, source: Source, catalogue: Catalogue, rng: Random)
     exercise = catalogue.exercise(source.exercise)
     with at(*slot.place, *source.place), blaming(exercise.source):
         with at("options"):
-            options = read_options(exercise.options, source.options)
+            options: object = read_options(exercise.options, source.options)
         if source.given is None and exercise.draw:
             problem = draw_problem(exercise, options, rng)
         else:

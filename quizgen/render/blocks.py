@@ -7,7 +7,9 @@ from functools import cache
 from typing import Any
 
 CJK = "\u2e80-\u9fff\uff00-\uffef"
-BLOCK = re.compile(r"^[ \t]*(?:\$\$(?P<latex>.+?)\$\$|!\[\]\(figure:(?P<figure>[\w-]+)\))[ \t]*$", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(
+    r"^[ \t]*(?:\$\$(?P<latex>.+?)\$\$|!\[\]\(figure:(?P<figure>[\w-]+)\))[ \t]*$", re.DOTALL | re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
     start = 0
     for match in [*BLOCK.finditer(markdown), None]:
         prose = markdown[start : match.start() if match else None]
-        blocks += [_joined(paragraph) for paragraph in re.split(r"\n\s*\n", prose) if paragraph.strip()]
+        blocks += [joined(paragraph) for paragraph in re.split(r"\n\s*\n", prose) if paragraph.strip()]
         if match and match["latex"]:
             blocks.append(Display(" ".join(match["latex"].split())))
         elif match and (drawn := picture(match["figure"])):
@@ -43,7 +45,7 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
     return blocks
 
 
-def _joined(paragraph: str) -> str:
+def joined(paragraph: str) -> str:
     """Chinese has no space between sentences."""
     return re.sub(rf"(?<=[。，：；）？])[ \t]*\n?[ \t]*(?=[{CJK}$])", "", paragraph.strip())
 

@@ -11,7 +11,7 @@ from quizgen.errors import unknown
 from quizgen.messages import Message
 from quizgen.papers.paper import Paper
 from quizgen.papers.question import Question
-from quizgen.render import fonts, pdf
+from quizgen.render import blocks, fonts, pdf
 from quizgen.render.html import HTML
 from quizgen.render.plain import Markdown, Terminal
 from quizgen.render.templating import Templates, templates
@@ -61,7 +61,11 @@ class Document:
         """The line under the title."""
         paper, total = self.paper, points_message(sum((view.question.points for view in self.questions), Fraction(0)))
         duration = self._plain(Message("%(minutes)s minutes", minutes=paper.duration)) if paper.duration else ""
-        return [fact for fact in (paper.course, paper.date, duration, self._plain(Message("%(points)s in all", points=total))) if fact]
+        return [
+            fact
+            for fact in (paper.course, paper.date, duration, self._plain(Message("%(points)s in all", points=total)))
+            if fact
+        ]
 
     @property
     def stamp(self) -> str:
@@ -73,7 +77,7 @@ class Document:
     @property
     def rules(self) -> str:
         """The marking rule, as Markdown."""
-        return self.templates.render("pages/rules.md.j2", paper=self.paper).strip()
+        return blocks.joined(self.templates.render("pages/rules.md.j2", paper=self.paper))
 
     def _plain(self, message: Message) -> str:
         return message.plain(self.templates.translate)

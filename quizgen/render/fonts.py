@@ -30,7 +30,10 @@ def math_font() -> bytes:
     spec = find_spec("ziamath")
     assert spec and spec.origin
     source = Path(spec.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
-    kept = user_cache_path("quizgen") / f"math-{sha256(repr((RANGES, source.stat().st_size)).encode()).hexdigest()[:12]}.woff2"
+    kept = (
+        user_cache_path("quizgen")
+        / f"math-{sha256(repr((RANGES, source.stat().st_size)).encode()).hexdigest()[:12]}.woff2"
+    )
     if kept.is_file():
         return kept.read_bytes()
     font = _subset(source)

@@ -9,8 +9,10 @@ from quizgen.answers.tables import Index
 from quizgen.core.parts import Part
 from quizgen.marking.marks import PartMarks
 from quizgen.messages import Math, Message
+from quizgen.render import formulas
 
 MOST_COLUMNS = 10
+LINE_WIDTH = 100
 SPARE_ROWS = 12
 SPARE_CELLS = 20
 
@@ -91,7 +93,8 @@ def _arranged(
 
 
 def _wrapped(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[Box]]]) -> list[Grid]:
-    count = -(-len(columns) // MOST_COLUMNS)
+    widest = max((formulas.width(box.math) for _, boxes in rows for box in boxes), default=0)
+    count = -(-len(columns) // max(2, min(MOST_COLUMNS, int(LINE_WIDTH / (widest + 3)))))
     width = -(-len(columns) // count) if count else 1
     spans = [slice(start, start + width) for start in range(0, len(columns), width)]
     return [Grid(columns[span], [(title, boxes[span]) for title, boxes in rows]) for span in spans]

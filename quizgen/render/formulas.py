@@ -9,7 +9,19 @@ from xml.etree.ElementTree import Element, fromstring
 from quizgen.errors import InputError
 
 TOKEN = re.compile(r"\\(?:left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[-+=<>,{}()\[\]]")
-RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\ge", r"\leq", r"\geq", r"\Rightarrow", r"\Leftrightarrow", r"\propto"}
+RELATIONS = {
+    "=",
+    "<",
+    ">",
+    r"\approx",
+    r"\le",
+    r"\ge",
+    r"\leq",
+    r"\geq",
+    r"\Rightarrow",
+    r"\Leftrightarrow",
+    r"\propto",
+}
 GAPS = {r"\quad", r"\qquad"}
 GAP = ""
 """Stands among a formula's pieces where there was a `\\quad`."""
@@ -26,10 +38,13 @@ def _converter() -> Any:
 def mathml(latex: str, display: bool = False) -> str:
     from math_core import LatexError
 
+    latex = latex.replace(",\\ ", ",\\:")  # After `\ `, a minus would be spaced as a subtraction.
     try:
         converted: str = _converter().convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
-        raise InputError(f"this LaTeX cannot be typeset ({str(error).strip().splitlines()[0]}): {latex[:200]}") from None
+        raise InputError(
+            f"this LaTeX cannot be typeset ({str(error).strip().splitlines()[0]}): {latex[:200]}"
+        ) from None
     return converted.replace("&ApplyFunction;", "\u2061")
 
 
@@ -48,6 +63,12 @@ def width(latex: str) -> float:
 def pieces(latex: str, widest: int) -> tuple[str, ...]:
     """A formula in pieces that may wrap: cut at gaps, then relations, then terms, until they are narrow enough."""
     return tuple(_pieces(latex, widest, 0))
+
+
+def groups(latex: str) -> list[str]:
+    """The formulas that stand side by side in `latex`, between its gaps."""
+    ends = [0, *(place for gap in _breaks(latex, 0) for place in gap), len(latex)]
+    return [latex[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True) if latex[start:end].strip()]
 
 
 def _pieces(latex: str, widest: int, level: int) -> Iterator[str]:
@@ -75,14 +96,18 @@ def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:
         elif groups == 0:
             brackets += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
             before = latex[: match.start()].rstrip()
-            follows_operand = bool(re.search(r"(?<!\{)\}$|[\w)\]|!']$", before)) and not re.search(r"\\(approx|[lg]eq?|cdot|times)$", before)
+            follows_operand = bool(re.search(r"(?<!\{)\}$|[\w)\]|!']$", before)) and not re.search(
+                r"\\(approx|[lg]eq?|cdot|times)$", before
+            )
             if level == 0 and token in GAPS and brackets == 0:
                 yield match.span()
             elif level == 1 and token in RELATIONS and brackets == 0:
                 relations += 1
                 if relations > 1 or width(before) > 20:
                     yield match.start(), match.start()
-            elif (level == 2 and token in "+-" and follows_operand) or (level == 3 and token in (r"\cdot", r"\times")):
-                yield match.start(), match.start()
-            elif level == 2 and token == "\\ " and before.endswith(","):
+            elif (
+                (level == 2 and token in "+-" and follows_operand)
+                or (level == 3 and token in (r"\cdot", r"\times"))
+                or (level == 2 and token == "\\ " and before.endswith(","))
+            ):
                 yield match.start(), match.start()

@@ -21,7 +21,9 @@ def svg(graph: Graph, templates: Templates) -> str:
         {"at": places[name], "label": say(node.label), "note": say(node.note), "bold": node.bold, "bare": node.bare}
         for name, node in graph.nodes.items()
     ]
-    reaches = {name: max(RADIUS, 2.7 * len(say(node.label).encode("gb18030")) + 4) for name, node in graph.nodes.items()}
+    reaches = {
+        name: max(RADIUS, 2.7 * len(say(node.label).encode("gb18030")) + 4) for name, node in graph.nodes.items()
+    }
     for node, reach in zip(nodes, reaches.values(), strict=True):
         node["reach"] = reach
     edges = [

@@ -24,7 +24,10 @@ class Html:
 
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)
-        shown = (formulas.mathml(p, True).replace('display="block"', 'displaystyle="true"', 1) if p else "<i></i>" for p in pieces)
+        shown = (
+            formulas.mathml(p, True).replace('display="block"', 'displaystyle="true"', 1) if p else "<i></i>"
+            for p in pieces
+        )
         return f'<div class="formula">{"".join(shown)}</div>'
 
     def picture(self, picture: Picture) -> str:
@@ -52,7 +55,9 @@ class Html:
 @lru_cache(maxsize=4096)
 def plain(markdown: str) -> str:
     tokens = parser().parseInline(markdown)[0].children
-    return "".join(unicode_math(t.content) if t.type == "math_inline" else t.content or " " * ("break" in t.type) for t in tokens)
+    return "".join(
+        unicode_math(t.content) if t.type == "math_inline" else t.content or " " * ("break" in t.type) for t in tokens
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -30,7 +30,11 @@ def factor(value: Real, style: str = "num") -> str:
     """A number, in brackets where it could not stand as a factor."""
     shown = num(value, style)
     needs_brackets = shown.startswith("-") or (numbers.is_sum(value) and style != "dec") or r"\times" in shown
-    return f"({shown})" if needs_brackets else shown
+    return _bracketed(shown) if needs_brackets else shown
+
+
+def _bracketed(latex: str) -> str:
+    return rf"\left({latex}\right)" if r"\frac" in latex else f"({latex})"
 
 
 def result(value: Real, style: str = "num") -> str:
@@ -51,7 +55,7 @@ def vec(values: Iterable[Real], style: str = "num") -> str:
     """A row: (1, 2, 3)."""
     items = [num(value, style) for value in values]
     joined = r",\ ".join(items)
-    return rf"\left({joined}\right)" if r"\frac" in joined and len(items) <= 4 else f"({joined})"
+    return _bracketed(joined) if len(items) <= 4 else f"({joined})"
 
 
 def tvec(values: Iterable[Real], style: str = "num") -> str:
@@ -103,6 +107,12 @@ def labels(pattern: str, which: int | Iterable[Any]) -> list[str]:
     return [pattern.replace("#", str(label)) for label in (range(1, which + 1) if isinstance(which, int) else which)]
 
 
+def upto(count: int, pattern: str = "#") -> str:
+    """1, 2, 3 or 1, …, 8, each in `pattern`."""
+    listed = labels(pattern, count)
+    return ", ".join(listed if count <= 4 else [listed[0], r"\dots", listed[-1]])
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "num": num,
     "frac": lambda value: num(value, "frac"),
@@ -121,6 +131,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "combination": combination,
     "table": table,
     "labels": labels,
+    "upto": upto,
     "figure": lambda name: f"\n\n![](figure:{name})\n\n",
     "zip": zip,
     "enumerate": enumerate,

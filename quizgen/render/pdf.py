@@ -30,7 +30,11 @@ def compile_pdf(source: str, *, system_fonts: bool = True) -> bytes:
 
     try:
         with _lock:
-            return bytes(_compiler(system_fonts).compile(input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0))
+            return bytes(
+                _compiler(system_fonts).compile(
+                    input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0
+                )
+            )
     except TypstError as error:
         missing = re.search(r'the text [`"]*(.+?)[`"]* could not be displayed', str(error))
         if missing:

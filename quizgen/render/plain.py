@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from quizgen.messages import markdown
+from quizgen.render import formulas
 from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
 from quizgen.render.html import plain
 from quizgen.render.text_math import unicode_math
@@ -55,13 +56,17 @@ class Terminal(Markdown):
     def table(self, rows: Sequence[Sequence[str]]) -> str:
         rows = [row for row in rows if any(row)]
         widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
-        lines = ("".join(" " * (3 + w - _columns(cell)) + cell for cell, w in zip(row, widths, strict=True)) for row in rows)
+        lines = (
+            "".join(" " * (3 + w - _columns(cell)) + cell for cell, w in zip(row, widths, strict=True)) for row in rows
+        )
         return "\n".join(line.rstrip() for line in lines)
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         text, previous = "", None
         for block in blocks:
-            text += ("\n" if isinstance(block, Display) and isinstance(previous, Display) else "\n\n") + self.block(block)
+            text += ("\n" if isinstance(block, Display) and isinstance(previous, Display) else "\n\n") + self.block(
+                block
+            )
             previous = block
         return text.strip("\n")
 
@@ -69,7 +74,12 @@ class Terminal(Markdown):
         if isinstance(block, Picture):
             return ""
         if isinstance(block, Display):
-            return textwrap.fill(unicode_math(block.latex), TERMINAL_WIDTH, initial_indent="    ", subsequent_indent=" " * 8)
+            lines = [unicode_math(block.latex)]
+            if len(lines[0]) > TERMINAL_WIDTH - 4:
+                lines = [unicode_math(group) for group in formulas.groups(block.latex)]
+            return "\n".join(
+                textwrap.fill(line, TERMINAL_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8) for line in lines
+            )
         tokens = parser().parse(block)
         if tokens[0].type == "table_open":
             return self.table([[plain(cell.content) for cell in row] for row in table_rows(tokens)])

@@ -12,12 +12,20 @@ from quizgen.messages import Message, Translate
 
 MARKERS = [("o", "black"), ("s", "white"), ("^", "0.55"), ("D", "white"), ("X", "black"), ("*", "white")]
 LINES = [("-", 1.3, "black"), ("--", 1.1, "black"), (":", 0.9, "0.3"), ("-.", 1.0, "0.3")]
-FILLS = [("white", ""), ("0.7", ""), ("0.15", ""), ("white", "////"), ("0.45", ""), ("white", "xxxx"), ("white", "....")]
-FONTS = "'New Computer Modern', 'Libertinus Serif', 'Noto Serif CJK SC', Georgia, serif"
+FILLS = [
+    ("white", ""),
+    ("0.7", ""),
+    ("0.15", ""),
+    ("white", "////"),
+    ("0.45", ""),
+    ("white", "xxxx"),
+    ("white", "...."),
+]
+FONTS = "'Libertinus Serif', 'Noto Serif CJK SC', Georgia, serif"
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "quizgen",
-    "font.size": 9,
+    "font.size": 10,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -51,16 +59,24 @@ def svg(plot: Plot, translate: Translate) -> str:
         axes.xaxis.set_label_coords(0.5, -0.26 / height)
         axes.yaxis.set_label_coords(-0.45 / width, 0.5)
         for axis, inches, (low, high) in zip((axes.xaxis, axes.yaxis), (width, height), frame, strict=True):
-            axis.set_major_locator(MaxNLocator(max(3, round(2.6 * inches)), steps=[1, 2, 5, 10], integer=high - low > 2))
+            axis.set_major_locator(
+                MaxNLocator(max(3, round(2.6 * inches)), steps=[1, 2, 5, 10], integer=high - low > 2)
+            )
         bars = [layer for layer in plot.layers if isinstance(layer, Bars)]
         if plot.ticks is not None or bars:
-            ticks = plot.ticks or {i: str(i) for i in range(1, len(bars[0].heights) + 1, 1 + len(bars[0].heights) // 16)}
+            ticks = plot.ticks or {
+                i: str(i) for i in range(1, len(bars[0].heights) + 1, 1 + len(bars[0].heights) // 16)
+            }
             axes.set_xticks([float(place) for place in ticks], [say(text) for text in ticks.values()])
         for layer in plot.layers:
             if isinstance(layer, Bars):
                 _bars(axes, layer, [other is layer for other in bars].index(True), len(bars), say(layer.label))
+            elif isinstance(layer, Points):
+                _points(axes, layer, say)
+            elif isinstance(layer, Curve):
+                _curve(axes, layer, say)
             else:
-                {Points: _points, Curve: _curve, Contour: _contour}[type(layer)](axes, layer, say)
+                _contour(axes, layer, say)
         if labels:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handlelength=1.6)
         file = io.StringIO()
@@ -77,7 +93,9 @@ def _frame(plot: Plot) -> list[tuple[float, float]]:
     """The limits of both axes. With equal scales, neither is shorter than 0.6 of the other."""
     corners = [_floats(layer.xy).reshape(-1, 2) for layer in plot.layers if isinstance(layer, Points | Curve)]
     bars = [_floats(layer.heights) for layer in plot.layers if isinstance(layer, Bars)]
-    corners += [np.array([[0.8, min(heights.min(), 0)], [len(heights) + 0.2, max(heights.max(), 0)]]) for heights in bars]
+    corners += [
+        np.array([[0.8, min(heights.min(), 0)], [len(heights) + 0.2, max(heights.max(), 0)]]) for heights in bars
+    ]
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     spans = np.where(high > low, high - low, 1)
     if plot.equal_scales:
@@ -90,7 +108,9 @@ def _points(axes: Any, layer: Points, say: Any) -> None:
     marker, fill = MARKERS[layer.style % len(MARKERS)]
     xy = _floats(layer.xy).reshape(-1, 2)
     areas = (70 if marker == "*" else 28) * (_floats(layer.sizes) if len(layer.sizes) else 1)
-    axes.scatter(*xy.T, s=areas, marker=marker, c=fill, edgecolors="black", linewidths=0.7, label=say(layer.label), zorder=3)
+    axes.scatter(
+        *xy.T, s=areas, marker=marker, c=fill, edgecolors="black", linewidths=0.7, label=say(layer.label), zorder=3
+    )
     names: dict[tuple[float, ...], list[str]] = {}
     for point, name in zip(xy, layer.names, strict=False):
         names.setdefault(tuple(point), []).append(say(name))
@@ -109,7 +129,7 @@ def _curve(axes: Any, layer: Curve, say: Any) -> None:
 
 def _contour(axes: Any, layer: Contour, say: Any) -> None:
     dashes, width, colour = LINES[layer.style % len(LINES)]
-    x, y = np.meshgrid(np.linspace(*axes.get_xlim(), GRID), np.linspace(*axes.get_ylim(), GRID))
+    x, y = np.meshgrid(*(np.linspace(low, high, GRID) for low, high in (axes.get_xlim(), axes.get_ylim())))
     values = np.broadcast_to(np.array(layer.field(x, y), dtype=float), x.shape) - float(layer.level)
     if layer.shade and values.max() > 0:
         axes.contourf(x, y, values, [0, np.inf], colors=["0.88"])

@@ -38,7 +38,7 @@ class Templates:
             **SYNTAX,
         )
         self.environment.policies["ext.i18n.trimmed"] = True
-        self.environment.install_gettext_callables(self.translate, None)
+        self.environment.globals["gettext"] = self.translate
         self.environment.filters |= latex.FILTERS | {"say": self.say, "translated": self.translate}
         self.environment.globals |= latex.FUNCTIONS | {"language": language}
 

@@ -15,7 +15,9 @@ SPACED = "=≈≠<>≤≥+−±×⇒⇔→←∈∝∣⟂∼"
 
 @lru_cache(maxsize=4096)
 def unicode_math(latex: str) -> str:
-    return re.sub(r"(?<=[(\[{√]) | (?=[)\]},])", "", " ".join(_walk(formulas.tree(latex)).split())).replace("\0", "  ")
+    return re.sub(r"(?<=[(\[{√]) | (?=[)\]},])", "", " ".join(_walk(formulas.tree(latex)).split())).replace(
+        "\0", "    "
+    )
 
 
 def _walk(element: Element) -> str:
@@ -43,7 +45,9 @@ def _walk(element: Element) -> str:
         case "msup" | "mover":
             return items[0] + _script(items[1], RAISED, "^")
         case "msubsup" | "munderover":
-            return items[0] + _script(items[1], LOWERED, "_") + _script(items[2], RAISED, "^") + " " * (tag != "msubsup")
+            return (
+                items[0] + _script(items[1], LOWERED, "_") + _script(items[2], RAISED, "^") + " " * (tag != "msubsup")
+            )
         case "mtable":
             return "; ".join(items)
         case "mtr":

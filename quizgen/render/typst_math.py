@@ -9,7 +9,17 @@ from quizgen.errors import InputError
 from quizgen.render import formulas
 
 INVISIBLE = "\u2061\u2062\u2063\ufe00\ufe01"
-ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "˙": "dot", "¨": "dot.double", "⃗": "arrow", "→": "arrow"}
+ACCENTS = {
+    "ˆ": "hat",
+    "^": "hat",
+    "¯": "macron",
+    "˜": "tilde",
+    "~": "tilde",
+    "˙": "dot",
+    "¨": "dot.double",
+    "⃗": "arrow",
+    "→": "arrow",
+}
 BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
 SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 SIDES = {"prefix": "opening", "postfix": "closing"}
@@ -37,6 +47,7 @@ def _row(elements: Iterable[Element]) -> str:
     """Typst keeps a space beside text and bars, so an empty comment parts those from their neighbours."""
     joined = ""
     for item in filter(None, map(_walk, elements)):
+        item = "#h(0.4em)" if joined.endswith("\\,") and item.startswith("#h(0.2") else item
         is_spaced = item[0] == '"' or joined[-1:] == '"' or any(bar in item[:3] + joined[-2:] for bar in "|‖")
         joined += ("/**/" if is_spaced else " ") + item if joined else item
     return joined
@@ -63,15 +74,17 @@ def _walk(element: Element) -> str:
             return f"upright({_symbol(text)})" if element.get("mathvariant") == "normal" else _symbol(text)
         case "mo":
             return _operator(element, text)
+        case "mtext" if not text.strip():
+            return f"#h({0.2 * len(text):.1f}em)"
         case "mtext":
             return literal(text.replace("\xa0", " "))
         case "mspace":
-            size = re.search(r"-?[\d.]+em", element.get("width", "") + element.get("style", ""))
-            return f"#h({size[0]})" if size else ""
+            space = re.search(r"-?[\d.]+em", element.get("width", "") + element.get("style", ""))
+            return f"#h({space[0]})" if space else ""
         case "mrow" if len(children) > 1 and _is_fence(children[0]) and _is_fence(children[-1]):
             return _fenced(children)
         case "mrow" if not children:
-            return "zws"
+            return "#box()"
         case "math" | "mrow" | "mpadded" | "mstyle" | "mtd":
             is_display = tag in ("mrow", "mstyle") and element.get("displaystyle") == "true"
             return f"display({_row(children)})" if is_display else _row(children)
@@ -92,7 +105,13 @@ def _walk(element: Element) -> str:
         case "mover" | "munder" if "true" in (element.get("accent"), element.get("accentunder")):
             return _accent(tag, *children)
         case _ if tag in SCRIPTS:
-            base = f"{'scripts' if tag.startswith('ms') else 'limits'}({_argument(children[0])})"
+            base = _argument(children[0])
+            is_operator = children[0].tag == "mo" or base.startswith("op(")
+            base = (
+                f"scripts({base})"
+                if tag.startswith("ms")
+                else f"limits({base}, inline: #{str(not is_operator).lower()})"
+            )
             scripts = (f"{side}: {_argument(child)}" for side, child in zip(SCRIPTS[tag], children[1:], strict=True))
             return f"attach({base}, {', '.join(scripts)})"
     raise InputError(f"a PDF cannot show the math <{tag}>")

@@ -84,7 +84,7 @@ class QuestionView:
         """Centimetres to leave for working."""
         if not any(part.kind.numeric for part in self.question.parts) and not self.question.is_marked_by_hand:
             return 0
-        return round(min(14, max(4, CENTIMETRES_A_MINUTE * effort.minutes(self.question, calculator=False))), 1)
+        return round(min(12, max(4, CENTIMETRES_A_MINUTE * effort.minutes(self.question, calculator=False))), 1)
 
     @property
     def feedback(self) -> list[str]:
@@ -174,14 +174,24 @@ class PartView:
 
     @property
     def instruction(self) -> str:
-        notes = [self.part.kind.instruction(), Message("Not all the boxes may be needed.") if self.part.is_run else None]
+        notes = [
+            self.part.kind.instruction(),
+            Message("Not all the boxes may be needed.") if self.part.is_run else None,
+        ]
         return " ".join(self._say(note) for note in notes if note)
+
+    @property
+    def typing_hint(self) -> str:
+        hint = self.part.kind.typing_hint()
+        return self._say(hint) if hint else ""
 
     @property
     def choices(self) -> Sequence[tuple[str, str]]:
         kind = self.part.kind
         inner = kind.member if isinstance(kind, Subset) else kind.item if isinstance(kind, RowKind) else kind
-        return [(letter, self._say(text)) for letter, text in inner.options.items()] if isinstance(inner, Choice) else []
+        return (
+            [(letter, self._say(text)) for letter, text in inner.options.items()] if isinstance(inner, Choice) else []
+        )
 
     @property
     def control(self) -> str:

@@ -60,7 +60,12 @@ class Given:
     classes: tuple[Array, Array] = numbers(SAMPLES, CLASSES, POINTS, FEATURES, symbol=SAMPLE_SYMBOL, default=None)
     means: Array = numbers(Message("The mean of each class"), CLASSES, FEATURES, symbol="m_{#1,#2}", default=None)
     covariances: Array = numbers(
-        Message("The covariance matrix of each class"), CLASSES, FEATURES, FEATURES, symbol="(C_{#1})_{#2#3}", default=None
+        Message("The covariance matrix of each class"),
+        CLASSES,
+        FEATURES,
+        FEATURES,
+        symbol="(C_{#1})_{#2#3}",
+        default=None,
     )
     priors: Array = numbers(
         Message("Prior probabilities"), CLASSES, sums_to_one=True, positive=True, symbol="P_{#1}", default=None
@@ -95,13 +100,17 @@ def _determinants_differ(given: Given, options: Options) -> bool:
 
 
 OTHER_DIVISOR = Mistake(
-    "other-divisor", Message("The covariances use the other divisor; the question says whether it is $N$ or $N-1$."), _from_points
+    "other-divisor",
+    Message("The covariances use the other divisor; the question says whether it is $N$ or $N-1$."),
+    _from_points,
 )
 NO_DIVISOR = Mistake("no-divisor", Message("The sums of products were not divided by anything."), _from_points)
 NOT_INVERTED = Mistake("not-inverted", Message("$C$ was used where the discriminant has its inverse $C^{-1}$."))
 NO_PRIOR = Mistake("no-prior", Message(r"The prior term $\ln P(\omega_i)$ was left out."), _priors_differ)
 PRIOR_SIGN = Mistake("prior-sign", Message(r"The prior term $\ln P(\omega_i)$ has the wrong sign."), _priors_differ)
-NO_DET = Mistake("no-determinant", Message(r"The term $-\frac12 \ln \lvert C_i \rvert$ was left out."), _determinants_differ)
+NO_DET = Mistake(
+    "no-determinant", Message(r"The term $-\frac12 \ln \lvert C_i \rvert$ was left out."), _determinants_differ
+)
 DET_SIGN = Mistake(
     "determinant-sign", Message(r"The term $-\frac12 \ln \lvert C_i \rvert$ has the wrong sign."), _determinants_differ
 )
@@ -116,11 +125,19 @@ def parts(given: Given, options: Options) -> list[Part]:
             for k in (1, 2)
         ),
         *(
-            Part(f"C{k}", Message("The covariance matrix $C_%(k)s$", k=k), Number(), f"(C_{k})_{{#1#2}}", square, 2, symmetric=True)
+            Part(
+                f"C{k}",
+                Message("The covariance matrix $C_%(k)s$", k=k),
+                Number(),
+                f"(C_{k})_{{#1#2}}",
+                square,
+                2,
+                symmetric=True,
+            )
             for k in (1, 2)
         ),
     ]
-    boundary = Part("boundary", Message("The equation of the decision boundary"), Equation(n), weight=5)
+    boundary = Part("boundary", Message("The equation of the decision boundary"), Equation(n), weight=3)
     decision = Part("decision", Message("The class of the test point (1 or 2)"), Label([1, 2]), r"\omega")
     return [*(estimates if given.classes else []), boundary, *([] if given.x is None else [decision])]
 
@@ -180,21 +197,30 @@ def solve(given: Given, options: Options, work: Work) -> None:
     if given.x is not None:
         side = sign(work.note("at_x", (), g(given.x)))
         # A student's equation may have any scale, so it is turned to face the same way as g.
-        facing = sign(sum(float(c) * float(surface.terms.get(powers, 0)) for powers, c in g.terms.items() if any(powers)))
+        facing = sign(
+            sum(float(c) * float(surface.terms.get(powers, 0)) for powers, c in g.terms.items() if any(powers))
+        )
         sides = {side, facing * sign(surface(given.x))}
         work.step("decision", (), 2 if side < 0 else 1, also=[k for k, s in ((1, 1), (2, -1)) if sides & {s, 0}])
 
 
 def validate(given: Given, options: Options) -> None:
-    if (given.classes is None, given.means is None, given.covariances is None) not in ((False, True, True), (True, False, False)):
+    if (given.classes is None, given.means is None, given.covariances is None) not in (
+        (False, True, True),
+        (True, False, False),
+    ):
         raise InputError(Message("give either classes, or both means and covariances"))
     field = "covariances" if given.classes is None else "classes"
     if given.classes and min(map(len, given.classes)) <= given.dimension:
-        raise InputError(Message("the covariance is singular: a class needs more points than there are features"), field)
+        raise InputError(
+            Message("the covariance is singular: a class needs more points than there are features"), field
+        )
     first, second = given.parameters(options)
     for k, (_, C) in enumerate((first, second), 1):
         if det(C) == 0:
-            raise InputError(Message("the covariance is singular, so the class has no Gaussian density"), field, f"[{k}]")
+            raise InputError(
+                Message("the covariance is singular, so the class has no Gaussian density"), field, f"[{k}]"
+            )
         if not is_positive_definite(C):
             raise InputError(Message("a covariance must be symmetric and positive definite"), field, f"[{k}]")
     if all((a == b).all() for a, b in zip(first, second, strict=True)):
@@ -208,9 +234,15 @@ def draw(rng: Random, options: Options) -> Written | None:
         offsets[1] = rng.choice([1, -1]) * np.array(rng.sample(offsets[0].tolist(), 4))
     scatters = [o.T @ o for o in offsets]
     means = np.array([[rng.randint(-3, 5) for _ in range(n)] for _ in range(2)])
-    if (options.covariances == "unequal") == (scatters[0] == scatters[1]).all() or not 3 <= np.abs(means[0] - means[1]).sum() <= 8:
+    if (options.covariances == "unequal") == (scatters[0] == scatters[1]).all() or not 3 <= np.abs(
+        means[0] - means[1]
+    ).sum() <= 8:
         return None
-    first = Fraction(1, 2) if options.priors == "equal" else Fraction(*rng.choice([(1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5)]))
+    first = (
+        Fraction(1, 2)
+        if options.priors == "equal"
+        else Fraction(*rng.choice([(1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5)]))
+    )
     x = [int(c) + rng.randint(-1, 1) for c in means.sum(axis=0) // 2]
     common = {"priors": [first, 1 - first], "x": x}
     if options.source == "points":
@@ -245,7 +277,9 @@ def contours(given: Given, options: Options, trace: Trace) -> Plot | None:
         layers += [Curve(np.array(m, dtype=float) + radius * circle @ root.T, style=2) for radius in (1, 2)]
     layers += class_points(given.classes or [[m] for m in given.means])
     layers += [] if given.x is None else [Points([given.x], "x", 4)]
-    alt = Message("Each class's contours at one and two standard deviations, and the boundary. The grey side is class 1.")
+    alt = Message(
+        "Each class's contours at one and two standard deviations, and the boundary. The grey side is class 1."
+    )
     return Plot(alt, layers)
 
 

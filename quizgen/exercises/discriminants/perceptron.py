@@ -30,7 +30,15 @@ from quizgen.core import (
 from quizgen.core.figures import Contour, Plot
 from quizgen.core.linalg import augmented, zeros
 from quizgen.core.sampling import lattice_points
-from quizgen.exercises._classes import CLASSES, POINTS, SAMPLE_SYMBOL, SAMPLES, class_points, labelled, require_separable
+from quizgen.exercises._classes import (
+    CLASSES,
+    POINTS,
+    SAMPLE_SYMBOL,
+    SAMPLES,
+    class_points,
+    labelled,
+    require_separable,
+)
 
 FEATURES = Size(Message("features"), 1, 6)
 WEIGHTS = Size(Message("weights"), 2, 7)
@@ -64,10 +72,13 @@ class Given:
 
 
 NOT_AT_ZERO = Mistake(
-    "no-correction-at-zero", Message(r"A sample with $\mathbf{w}^\mathsf{T}\mathbf{z} = 0$ was let pass; it needs a correction too.")
+    "no-correction-at-zero",
+    Message(r"A sample with $\mathbf{w}^\mathsf{T}\mathbf{z} = 0$ was let pass; it needs a correction too."),
 )
 NOT_NEGATED = Mistake("class-2-not-negated", Message("The samples of class 2 were not multiplied by $-1$."))
-ADDED = Mistake("class-2-added", Message("A misclassified sample of class 2 was added to the weights; it must be subtracted."))
+ADDED = Mistake(
+    "class-2-added", Message("A misclassified sample of class 2 was added to the weights; it must be subtracted.")
+)
 ONE_PASS = Mistake(
     "no-clean-pass",
     Message("The run stops after one pass. It must go on until every sample passes with the same weights."),
@@ -80,7 +91,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     weights = Vector(headings("w_{#}", len(given.start)), Number(exact=is_whole))
     after = Message("The weight vector after each correction")
     return [
-        Part("updates", after, weights, r"\mathbf{w}(#1)", (Axis(r"\mathbf{w}(#)"),), 5, start=given.start),
+        Part("updates", after, weights, r"\mathbf{w}(#1)", (Axis(r"\mathbf{w}(#)"),), 4, start=given.start),
         Part("w", Message("The final weight vector"), weights, r"\mathbf{w}"),
     ]
 
@@ -98,7 +109,9 @@ def solve(given: Given, options: Options, work: Work) -> None:
             visits, failing = visits[: visits.index(failing[0]) + 1], failing[:1]
         scores = {k: values[k] for k in visits}
         work.note("checks", (rows,), {"w": w, "scores": scores, "numbers": [k + 1 for k in failing]})
-        if not work.goes_on("updates", rows, needed=bool(failing) and not (work.makes(ADDED) and rows >= DIVERGENT_ROWS)):
+        if not work.goes_on(
+            "updates", rows, needed=bool(failing) and not (work.makes(ADDED) and rows >= DIVERGENT_ROWS)
+        ):
             break
         correction = (unsigned if work.makes(ADDED) else z)[failing].sum(axis=0)
         w = work.step("updates", (rows,), w + correction * given.step)
@@ -127,7 +140,7 @@ def draw(rng: Random, options: Options) -> Written | None:
 
 
 def workable(given: Given, options: Options, trace: Trace) -> bool:
-    updates = trace["updates"] if "updates" in trace else []
+    updates = trace.get("updates", [])
     return 4 <= len(updates) <= 8 and all(any(w) and max(map(abs, w)) <= 15 for w in updates)
 
 
@@ -136,7 +149,10 @@ def line(given: Given, options: Options, trace: Trace) -> Plot | None:
         return None
     a, b, c = map(float, trace["w"])
     boundary = Contour(lambda x1, x2: a * x1 + b * x2 + c, "d(x) = 0", shade=True)
-    return Plot(Message("The samples and the final line. The grey side is class 1."), [boundary, *class_points(given.classes, named=True)])
+    return Plot(
+        Message("The samples and the final line. The grey side is class 1."),
+        [boundary, *class_points(given.classes, named=True)],
+    )
 
 
 EXERCISE = Exercise(

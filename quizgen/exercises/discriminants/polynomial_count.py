@@ -29,7 +29,9 @@ NO_CROSS_TERMS = Mistake(
 
 def parts(given: Given, options: Options) -> list[Part]:
     return [
-        Part("terms", Message("The number of terms of each degree $k$"), Count(), "N_{#1}", (Axis("k=#", given.degree),)),
+        Part(
+            "terms", Message("The number of terms of each degree $k$"), Count(), "N_{#1}", (Axis("k=#", given.degree),)
+        ),
         Part("count", Message("The number of coefficients in all"), Count(), "N"),
     ]
 

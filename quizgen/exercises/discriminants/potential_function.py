@@ -41,9 +41,17 @@ from quizgen.core import (
     sqrt,
     total,
 )
-from quizgen.core.figures import Contour, Plot
+from quizgen.core.figures import Contour, Layer, Plot
 from quizgen.core.sampling import lattice_points
-from quizgen.exercises._classes import CLASSES, POINTS, SAMPLE_SYMBOL, SAMPLES, class_points, labelled, require_separable
+from quizgen.exercises._classes import (
+    CLASSES,
+    POINTS,
+    SAMPLE_SYMBOL,
+    SAMPLES,
+    class_points,
+    labelled,
+    require_separable,
+)
 
 FEATURES = Size(Message("features"), 1, 3)
 DIVERGENT_ROWS = 8
@@ -104,9 +112,15 @@ def parts(given: Given, options: Options) -> list[Part]:
     potential = Number(exact=is_hermite and are_simple(x, 1))
     counts = Vector(headings("c_{#}", len(x)), Number(exact=True))
     return [
-        Part("potentials", visited, potential, r"d_{#1}", (Axis("k=#"),), 6, fixed={(0,): Fraction(0)}),
+        Part("potentials", visited, potential, r"d_{#1}", (Axis("k=#"),), 7, fixed={(0,): Fraction(0)}),
         Part("coefficients", Message("The final coefficient $c_j$ of each sample"), counts, r"\mathbf{c}"),
-        Part("d", Message("The discriminant function"), Expression(x.shape[1]) if is_hermite else Function(probes), r"d(\mathbf{x})", weight=2),
+        Part(
+            "d",
+            Message("The discriminant function"),
+            Expression(x.shape[1]) if is_hermite else Function(probes),
+            r"d(\mathbf{x})",
+            weight=2,
+        ),
     ]
 
 
@@ -162,7 +176,9 @@ def validate(given: Given, options: Options) -> None:
         rows = [features(tuple(point), options.degree) * label for point, label in zip(x, y, strict=True)]
         require_separable(rows, Message("these basis functions cannot separate the classes, so the run never stops"))
     elif ((x[:, None] - x) ** 2).sum(axis=2).max() * given.alpha > 200:
-        raise InputError(Message("the points lie so far apart that their potentials vanish; choose a smaller alpha"), "alpha")
+        raise InputError(
+            Message("the points lie so far apart that their potentials vanish; choose a smaller alpha"), "alpha"
+        )
 
 
 def draw(rng: Random, options: Options) -> Written:
@@ -192,7 +208,7 @@ def regions(given: Given, options: Options, trace: Trace) -> Plot | None:
             return trace["d"].map(float)([x1, x2])
         return sum(c * np.exp(-float(given.alpha) * ((x1 - a) ** 2 + (x2 - b) ** 2)) for (a, b), c in bumps)
 
-    layers = [Contour(d, "d(x) = 0", shade=True), *class_points(given.classes, named=True)]
+    layers: list[Layer] = [Contour(d, "d(x) = 0", shade=True), *class_points(given.classes, named=True)]
     return Plot(Message("The samples and the decision regions. The grey region is class 1."), layers)
 
 

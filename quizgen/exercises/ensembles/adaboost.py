@@ -44,13 +44,14 @@ SAMPLES = Size(Message("samples"), 2, 30)
 FEATURES = Size(Message("features"), 1, 5)
 ROUNDS = Size(Message("rounds"), 1, 6)
 STUMP = Size(Message("entries of a stump (feature, threshold, sign)"), 3, 3)
+MOST_LABELLINGS = 400
 Stump = tuple[Real, Real, Real]
 
 
 @dataclass(frozen=True)
 class Options:
     rounds: int = convention(2, 1, 3, 4)
-    points: int = drawn(10, 6, 8)
+    points: int = drawn(10, 6, 7, 8, 9)
     features: int = drawn(1, 2)
     stumps: str = drawn("found", "given")
 
@@ -96,15 +97,32 @@ UNWEIGHTED = Mistake(
 def parts(given: Given, options: Options) -> list[Part]:
     rounds, count = (Axis("m=#", given.rounds(options)),), len(given.y)
     stump = Vector(["j", r"\theta", "s"], Number(exact=True), given.is_stump)
-    found = Part("stumps", Message(r"Each round's stump: feature $j$, threshold $\theta$, sign $s$"), stump, "h_{#1}", rounds, 3)
+    found = Part(
+        "stumps", Message(r"Each round's stump: feature $j$, threshold $\theta$, sign $s$"), stump, "h_{#1}", rounds, 3
+    )
     after = Axis("D_{#}", range(2, given.rounds(options) + 2)), Axis("i=#", count)
     errs = Message("The numbers of the samples that the final classifier gets wrong")
     return [
         *([found] if given.stumps is None else []),
-        Part("error", Message(r"The weighted errors $\varepsilon_m$"), Number(0, 1, trivial=(0, 0.5, 1)), r"\varepsilon_{#1}", rounds, 2),
+        Part(
+            "error",
+            Message(r"The weighted errors $\varepsilon_m$"),
+            Number(0, 1, trivial=(0, 0.5, 1)),
+            r"\varepsilon_{#1}",
+            rounds,
+            2,
+        ),
         Part("alpha", Message(r"The coefficients $\alpha_m$"), Number(trivial=(0,)), r"\alpha_{#1}", rounds),
         Part("Z", Message("The normalisers $Z_m$"), Number(low=0, trivial=(0, 1)), "Z_{#1}", rounds),
-        Part("D", Message("The sample weights after each round"), PROBABILITY, "D_{#1}(#2)", after, 4, start=[Fraction(1, count)] * count),
+        Part(
+            "D",
+            Message("The sample weights after each round"),
+            PROBABILITY,
+            "D_{#1}(#2)",
+            after,
+            2,
+            start=[Fraction(1, count)] * count,
+        ),
         Part("final_errors", errs, Subset(Label(range(1, count + 1)))),
     ]
 
@@ -133,7 +151,11 @@ def boost(given: Given, work: Work, m: int, D: Array, wrong: Array) -> tuple[Rea
     weighted = Fraction(int(wrong.sum()), len(D)) if work.makes(UNWEIGHTED) else total(D[wrong])
     error = work.step("error", (m,), weighted, also=lambda: [] if work.mistake else [1 - total(D[~wrong])])
     if error in (0, 1):
-        raise InputError(Message("the stump of round %(m)s has error %(error)s, so its coefficient is infinite", m=m + 1, error=error))
+        raise InputError(
+            Message(
+                "the stump of round %(m)s has error %(error)s, so its coefficient is infinite", m=m + 1, error=error
+            )
+        )
     odds = work.note("odds", (m,), (1 - error) / error)
     alpha = work.step("alpha", (m,), ln(odds) / (1 if work.makes(NO_HALF) else 2))
 
@@ -141,11 +163,21 @@ def boost(given: Given, work: Work, m: int, D: Array, wrong: Array) -> tuple[Rea
     up, down = work.step("factors", (m,), array([exp(exponent), exp(-exponent)]))
     scaled = work.step("scaled", (m,), D * np.where(wrong, up, down))
     shortcut = not work.makes(NO_HALF) and not work.makes(EXPONENT_SIGN)
-    Z = work.step("Z", (m,), total(scaled), also=lambda: [2 * sqrt(error * (1 - error)), error * up + (1 - error) * down][not shortcut :])
+    Z = work.step(
+        "Z",
+        (m,),
+        total(scaled),
+        also=lambda: [2 * sqrt(error * (1 - error)), error * up + (1 - error) * down][not shortcut :],
+    )
     if work.makes(NOT_NORMALISED):
         return alpha, work.table("D", scaled, at=(m,))
     multipliers = work.note("multipliers", (m,), array([1 / (2 * error), 1 / (2 - 2 * error)]))
-    return alpha, work.table("D", scaled / Z, at=(m,), also=lambda: [D * np.where(wrong, *multipliers), scaled / total(scaled)][not shortcut :])
+    return alpha, work.table(
+        "D",
+        scaled / Z,
+        at=(m,),
+        also=lambda: [D * np.where(wrong, *multipliers), scaled / total(scaled)][not shortcut :],
+    )
 
 
 def solve(given: Given, options: Options, work: Work) -> None:
@@ -155,13 +187,24 @@ def solve(given: Given, options: Options, work: Work) -> None:
         stump = best_stump(given, work, m, D) if given.stumps is None else given.stumps[m]
         votes.append(given.votes(stump))
         wrong = votes[-1] != given.y
-        work.note("rounds", (m,), {"stump": stump, "D": D, "wrong": wrong, "numbers": wrong.nonzero()[0] + 1, "votes": votes[-1]})
+        work.note(
+            "rounds",
+            (m,),
+            {"stump": stump, "D": D, "wrong": wrong, "numbers": wrong.nonzero()[0] + 1, "votes": votes[-1]},
+        )
         alpha, D = boost(given, work, m, D, wrong)
         alphas.append(alpha)
         work.note("sums", (m,), array([total(D), total(D[wrong])]))
-    f = [total(float(alpha) * int(vote) for alpha, vote in zip(alphas, column, strict=True)) for column in zip(*votes, strict=True)]
+    f = [
+        total(float(alpha) * int(vote) for alpha, vote in zip(alphas, column, strict=True))
+        for column in zip(*votes, strict=True)
+    ]
     work.note("f", (), f := [value if abs(value) > 1e-12 else 0 for value in f])
-    work.step("final_errors", (), frozenset(i for i, (value, y) in enumerate(zip(f, given.y, strict=True), 1) if sign(value) != y))
+    work.step(
+        "final_errors",
+        (),
+        frozenset(i for i, (value, y) in enumerate(zip(f, given.y, strict=True), 1) if sign(value) != y),
+    )
 
 
 def validate(given: Given, options: Options) -> None:
@@ -169,20 +212,27 @@ def validate(given: Given, options: Options) -> None:
         raise InputError(Message("all the samples are the same, so there is no threshold between them"), "x")
     for m, stump in enumerate([] if given.stumps is None else given.stumps, 1):
         if not given.is_stump(stump):
-            raise InputError(Message("a stump is a feature's number, a threshold, and the sign 1 or -1"), "stumps", f"[{m}]")
+            raise InputError(
+                Message("a stump is a feature's number, a threshold, and the sign 1 or -1"), "stumps", f"[{m}]"
+            )
 
 
 def draw(rng: Random, options: Options) -> Written | None:
-    """Label the points by a stump, then flip a few labels."""
+    """Choose how many samples the first stump misses, so that variants differ from the first round on."""
     count = options.points
-    columns = [sorted(rng.sample(range(count + 6), count)), [rng.randint(1, 4) for _ in range(count)]][: options.features]
-    cut, side = rng.randint(2, count - 2), rng.choice([1, -1])
-    flipped = rng.sample(range(count), rng.choice([1, 2, 3, 3, 4, 4, 5, 5]))
-    y = [side * (1 if i < cut else -1) * (-1 if i in flipped else 1) for i in range(count)]
-    written = {"x": list(zip(*columns, strict=True)), "y": y}
-    if options.stumps == "found":
-        return written
-    return written | {"stumps": EXERCISE.problem(written, options).sketch["stumps"]}
+    misses = rng.randint(1, count * 3 // 8)
+    for _ in range(MOST_LABELLINGS):
+        columns = [sorted(rng.sample(range(count + 6), count)), [rng.randint(1, 4) for _ in range(count)]]
+        y = [rng.choice([1, -1]) for _ in range(count)]
+        left = np.cumsum(y)[:-1]
+        errors = np.concatenate([y.count(1) - left, y.count(-1) + left])
+        if errors.min() != misses or (errors == misses).sum() > 1:
+            continue
+        written = {"x": list(zip(*columns[: options.features], strict=True)), "y": y}
+        problem = EXERCISE.problem(written, options)
+        if workable(problem.given, options, problem.sketch):
+            return written if options.stumps == "found" else written | {"stumps": problem.sketch["stumps"]}
+    return None
 
 
 def workable(given: Given, options: Options, trace: Trace) -> bool:
@@ -194,7 +244,9 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
 def weights(given: Given, options: Options, trace: Trace) -> Plot:
     rows = [trace["rounds"][0]["D"], *trace["D"]]
     bars = [Bars(row, subscript("D", m)) for m, row in enumerate(rows, 1)]
-    return Plot(Message("The weight of each sample, at the start and after each round."), bars, "i", "D(i)", equal_scales=False)
+    return Plot(
+        Message("The weight of each sample, at the start and after each round."), bars, "i", "D(i)", equal_scales=False
+    )
 
 
 EXERCISE = Exercise(

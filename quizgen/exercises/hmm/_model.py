@@ -18,7 +18,9 @@ LENGTH = Size(Message("observations"), 1, 40)
 
 TRANSPOSED = Mistake(
     "a-transposed",
-    Message("$A$ was read the wrong way round: $a_{ij}$, in row $i$ and column $j$, leads from state $i$ to state $j$."),
+    Message(
+        "$A$ was read the wrong way round: $a_{ij}$, in row $i$ and column $j$, leads from state $i$ to state $j$."
+    ),
 )
 
 
@@ -34,7 +36,9 @@ class Options:
 class Hmm:
     pi: Array = numbers(Message("Initial probabilities"), STATES, sums_to_one=True, symbol=r"\pi_{#1}")
     A: Array = numbers(Message("Transition matrix"), STATES, STATES, low=0, high=1, symbol="a_{#1#2}")
-    B: Array = numbers(Message("Emission matrix, a row a state"), STATES, SYMBOLS, sums_to_one=True, symbol="b_{#1}(#2)")
+    B: Array = numbers(
+        Message("Emission matrix, a row a state"), STATES, SYMBOLS, sums_to_one=True, symbol="b_{#1}(#2)"
+    )
     obs: tuple[int, ...] = integers(Message("Observed symbols, counted from 1"), LENGTH, high=SYMBOLS)
     end: Array = numbers(Message("Exit probabilities"), STATES, low=0, high=1, symbol="e_{#1}", default=None)
 

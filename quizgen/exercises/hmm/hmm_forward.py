@@ -8,13 +8,16 @@ WRONG_SYMBOL = Mistake(
     "wrong-symbol", Message("The emission is that of the previous symbol; step $t$ needs the symbol $o_t$.")
 )
 MAX_FOR_SUM = Mistake(
-    "max-for-sum", Message("Only the largest term was kept, as in Viterbi's algorithm; the forward algorithm adds them all.")
+    "max-for-sum",
+    Message("Only the largest term was kept, as in Viterbi's algorithm; the forward algorithm adds them all."),
 )
 
 
 def parts(given: Hmm, options: Options) -> list[Part]:
     return [
-        Part("alpha", Message(r"The forward variables $\alpha_t(i)$"), PROBABILITY, r"\alpha_{#1}(#2)", given.axes(), 4),
+        Part(
+            "alpha", Message(r"The forward variables $\alpha_t(i)$"), PROBABILITY, r"\alpha_{#1}(#2)", given.axes(), 4
+        ),
         Part("P", Message("The probability of the observations"), PROBABILITY, r"P(O \mid \lambda)"),
     ]
 

@@ -21,11 +21,14 @@ from quizgen.exercises.hmm import _model
 from quizgen.exercises.hmm._model import TRANSPOSED, Hmm, Options, draw
 
 SUM_FOR_MAX = Mistake(
-    "sum-for-max", Message("The terms were added, as in the forward algorithm; Viterbi's algorithm keeps only the largest.")
+    "sum-for-max",
+    Message("The terms were added, as in the forward algorithm; Viterbi's algorithm keeps only the largest."),
 )
 NOT_TRACED = Mistake(
     "not-traced-back",
-    Message(r"The path takes the largest $\delta$ of each step. It must be traced back through $\psi$ from the last state."),
+    Message(
+        r"The path takes the largest $\delta$ of each step. It must be traced back through $\psi$ from the last state."
+    ),
 )
 
 
@@ -34,9 +37,17 @@ def parts(given: Hmm, options: Options) -> list[Part]:
     pointers = Message(r"The back-pointers $\psi_t(i)$")
     psi = Part("psi", pointers, Label(states), r"\psi_{#1}(#2)", given.axes(2), start=[0] * len(states))
     return [
-        Part("delta", Message(r"The path probabilities $\delta_t(i)$"), PROBABILITY, r"\delta_{#1}(#2)", given.axes(), 6),
+        Part(
+            "delta", Message(r"The path probabilities $\delta_t(i)$"), PROBABILITY, r"\delta_{#1}(#2)", given.axes(), 6
+        ),
         *([psi] if length > 1 else []),
-        Part("path", Message("The most probable state sequence"), Labels(headings("q_{#}^*", length), states), "Q^*", weight=2),
+        Part(
+            "path",
+            Message("The most probable state sequence"),
+            Labels(headings("q_{#}^*", length), states),
+            "Q^*",
+            weight=2,
+        ),
         Part("P", Message("Its joint probability with the observations"), PROBABILITY, "P^*"),
     ]
 
@@ -59,7 +70,9 @@ def solve(given: Hmm, options: Options, work: Work) -> None:
     if work.makes(NOT_TRACED):
         path = [int(row.argmax()) + 1 for row in delta]
     traced = tuple(path)
-    chosen = work.step("path", (), traced, nearest=lambda other: other if given.joint(other) == given.joint(traced) else traced)
+    chosen = work.step(
+        "path", (), traced, nearest=lambda other: other if given.joint(other) == given.joint(traced) else traced
+    )
     work.step("P", (), max(final), also=lambda: [given.joint(chosen), final[chosen[-1] - 1]])
     work.note("factors", (), given.factors(traced))
     work.note("along_path", (), given.joint(traced))
@@ -83,7 +96,9 @@ def trellis(given: Hmm, options: Options, trace: Trace) -> Graph | None:
     nodes |= {(t, 0): Node(1.7 * t, 0.6, f"{subscript('o', t + 1)} = {given.obs[t]}", bare=True) for t in steps}
     pointers = trace.cells("psi").items()
     edges = [Edge((t, i), (t + 1, j + 1), bold=(path[t], path[t + 1]) == (i, j + 1)) for (t, j), i in pointers]
-    return Graph(Message("The trellis, with δ under each state, the best way into it, and the best path in bold."), nodes, edges)
+    return Graph(
+        Message("The trellis, with δ under each state, the best way into it, and the best path in bold."), nodes, edges
+    )
 
 
 EXERCISE = Exercise(

@@ -88,10 +88,32 @@ def parts(given: Given, options: Options) -> list[Part]:
     axis = Message(r"The unit vector $\mathbf{u}$ to project on (either sign is right)")
     return [
         Part("mean", Message(r"The overall mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", n),)),
-        Part("C", Message("The covariance matrix $C$"), Number(), "C_{#1#2}", (Axis("i=#", n), Axis("j=#", n)), 3, symmetric=True),
-        Part("eigenvalues", Message("Its eigenvalues, largest first"), Number(low=0), r"\lambda_{#1}", (Axis(r"\lambda_{#}", n),), 2),
+        Part(
+            "C",
+            Message("The covariance matrix $C$"),
+            Number(),
+            "C_{#1#2}",
+            (Axis("i=#", n), Axis("j=#", n)),
+            3,
+            symmetric=True,
+        ),
+        Part(
+            "eigenvalues",
+            Message("Its eigenvalues, largest first"),
+            Number(low=0),
+            r"\lambda_{#1}",
+            (Axis(r"\lambda_{#}", n),),
+            2,
+        ),
         Part("direction", axis, unit, r"\mathbf{u}"),
-        Part("projections", Message("The projections of the centred points"), Number(), "y_{#1}", (Axis("y_{#}", count),), 3),
+        Part(
+            "projections",
+            Message("The projections of the centred points"),
+            Number(),
+            "y_{#1}",
+            (Axis("y_{#}", count),),
+            3,
+        ),
     ]
 
 
@@ -141,7 +163,10 @@ def draw(rng: Random, options: Options) -> Written | None:
     for i, j in np.ndindex(len(pool), len(pool)):
         if i != j and shares[0] * skews[i] + shares[1] * skews[j] == 0:
             classes = [m + step * u + offsets for step, offsets in zip(steps, (pool[i], pool[j]), strict=True)]
-            return {"classes": [points.tolist() for points in classes], "priors": [Fraction(s, sum(shares)) for s in shares]}
+            return {
+                "classes": [points.tolist() for points in classes],
+                "priors": [Fraction(s, sum(shares)) for s in shares],
+            }
     return None
 
 
@@ -149,7 +174,8 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
     large, small = trace["eigenvalues"]
     points = np.vstack(given.classes)
     is_spread = len(set(map(tuple, points))) == len(points) and all(abs(y) > 0.1 for y in trace["projections"])
-    return is_spread and 0 < small < large / 2 and are_simple([trace["C"][0], [large, small]], 20)
+    denominator = options.points * (1 if options.priors == "equal" else 4)
+    return is_spread and 0 < small < large / 2 and are_simple([trace["C"][0], [large, small]], denominator)
 
 
 def principal_axis(given: Given, options: Options, trace: Trace) -> Plot | None:
@@ -159,7 +185,10 @@ def principal_axis(given: Given, options: Options, trace: Trace) -> Plot | None:
     feet = m + np.outer(y, u)
     drops = [Curve([point, foot], style=2) for point, foot in zip(np.vstack(given.classes), feet, strict=True)]
     axis = Curve([m + u * y.min() * 1.2, m + u * y.max() * 1.25], "u", arrow=True)
-    return Plot(Message("The points, the principal axis, and each point's projection on it."), [*drops, axis, *class_points(given.classes)])
+    return Plot(
+        Message("The points, the principal axis, and each point's projection on it."),
+        [*drops, axis, *class_points(given.classes)],
+    )
 
 
 EXERCISE = Exercise(

@@ -34,4 +34,6 @@ def backward(given: Any) -> Any:
     """β as the probability of all paths that set out from each state."""
     starts = np.eye(len(given.pi))
     steps = range(1, len(given.obs) + 1)
-    return np.array([[over_paths(given, start, given.obs[t:], np.sum)[-1] @ exits(given) for start in starts] for t in steps])
+    return np.array(
+        [[over_paths(given, start, given.obs[t:], np.sum)[-1] @ exits(given) for start in starts] for t in steps]
+    )

@@ -7,7 +7,9 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
     """Weighted moments of the pooled points, then `eigh`."""
     priors = [0.5, 0.5] if given.priors is None else given.priors
     x = np.vstack(given.classes)
-    weights = np.concatenate([np.full(len(points), p / len(points)) for points, p in zip(given.classes, priors, strict=True)])
+    weights = np.concatenate(
+        [np.full(len(points), p / len(points)) for points, p in zip(given.classes, priors, strict=True)]
+    )
     mean = np.average(x, axis=0, weights=weights)
     C = np.cov(x.T, aweights=weights, bias=True)
     values, vectors = np.linalg.eigh(C)
