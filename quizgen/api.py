@@ -18,8 +18,24 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
+    from quizgen.classroom.building import Built
+    from quizgen.classroom.results import Results
 
-__all__ = ["InputError", "KeyMismatchError", "Workers", "check", "contents", "sheet", "solve"]
+__all__ = [
+    "InputError",
+    "KeyMismatchError",
+    "Workers",
+    "build",
+    "check",
+    "contents",
+    "export",
+    "grade",
+    "new",
+    "override",
+    "sheet",
+    "solve",
+    "untranslated",
+]
 
 Location = str | Path
 
@@ -83,7 +99,7 @@ def solve(
     is_drawn = [
         len(slot.sources) > 1 or slot.sources[0].given is None or bool(slot.sources[0].id) for slot in read.slots
     ]
-    shown = views(read, Dealer(read, used).variant(), draws_figures=False)
+    shown = views(read, Dealer(read, used).variant(), draws_plots=False)
     for n, (slot, view) in enumerate(zip(read.slots, shown, strict=True)):
         if slot.answers is not None and not view.question.is_marked_by_hand:
             is_random = view.question.problem.exercise.shuffle or slot.sources[0].given is None or len(slot.sources) > 1
@@ -93,6 +109,72 @@ def solve(
                 )
             shown[n] = replace(view, marks=view.question.mark(slot.answers, read.policy.digits))
     return Solved(Document("solutions", read, shown, seed=used if any(is_drawn) and used != read.seed else ""))
+
+
+def build(
+    paper: Location,
+    output: Location,
+    *,
+    variants: int | None = None,
+    roster: Location | None = None,
+    spares: int | None = None,
+    add: bool = False,
+    language: str | None = None,
+    formats: Sequence[str] = DEFAULT_FORMATS,
+    skip: Sequence[str] = (),
+    folders: Sequence[Location] = (),
+    workers: Workers = Workers(),
+) -> "Built":
+    """Build an exam of unnamed `variants`, or of one for each student of a `roster` and some `spares`.
+
+    With `add`, `output` is a built exam, which gets more variants. `skip` names files to leave out: solutions, keys,
+    print-room, workbook.
+    """
+    from quizgen.classroom import building
+    from quizgen.classroom.roster import MOST_STUDENTS, read_roster
+
+    if (variants is None) == (roster is None):
+        raise InputError("give either a number of variants or a roster")
+    for extra in skip:
+        if extra not in building.EXTRAS:
+            raise unknown("file to skip", extra, building.EXTRAS)
+    read = _in_language(open_paper(paper, _catalogue(folders)), language)
+    students = read_roster(Path(roster)) if roster is not None else []
+    usual_spares = 0 if add or not students else max(2, len(students) // 30)
+    unnamed = (variants or 0) + (usual_spares if spares is None else spares)
+    if min(variants or 0, spares or 0) < 0 or not 1 <= len(students) + unnamed <= 2 * MOST_STUDENTS:
+        raise InputError(f"an exam needs from 1 to {2 * MOST_STUDENTS} variants")
+    order = building.Order(students, unnamed, check_formats(formats), tuple(skip), workers)
+    return (building.add_to_exam if add else building.build_exam)(read, Path(output), order)
+
+
+def grade(
+    exam: Location,
+    *submissions: Location,
+    marks: Sequence[Location] = (),
+    corrected_key: bool = False,
+    feedback: bool = True,
+    workers: Workers = Workers(),
+) -> "Results":
+    """Grade students' `submissions` and the instructor's own `marks` files; with neither, those of the last run."""
+    from quizgen.classroom.grading import grade_exam
+
+    typed, own = [Path(path) for path in submissions], [Path(path) for path in marks]
+    return grade_exam(Path(exam), typed, own, workers, corrected_key=corrected_key, feedback=feedback)
+
+
+def override(exam: Location, student: str, question: int | str, score: float | str, reason: str) -> None:
+    """Set a student's score on a question, for every later `grade`."""
+    from quizgen.classroom.grading import add_override
+
+    add_override(Path(exam), student, str(question), str(score), reason)
+
+
+def export(exam: Location, to: str, output: Location, *, workers: Workers = Workers()) -> Path:
+    """Write the exam's variants as a file for `to`: "moodle" or "canvas"."""
+    from quizgen.lms.export import export_exam
+
+    return export_exam(Path(exam), to, Path(output), workers)
 
 
 def check(

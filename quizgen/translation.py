@@ -10,6 +10,7 @@ from quizgen.messages import Translate
 TEMPLATES = Path(str(files("quizgen.templates")))
 
 
+@cache
 def languages(folders: tuple[Path, ...] = ()) -> list[str]:
     """English, and each language that has a catalogue in quizgen or in one of `folders`."""
     found = {path.parent.name for root in (TEMPLATES, *folders) for path in root.glob("locales/*/*.po")}

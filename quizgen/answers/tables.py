@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 from quizgen.answers import grammar, layout, spelling
@@ -32,6 +32,10 @@ class Unread:
 Cells = dict[Index, Entry | Unread]
 
 
+class Boxes(dict[Index, str]):
+    """The text in a form's boxes, by position. Unlike a typed table, it leaves no doubt where each value stands."""
+
+
 def read_answer(typed: Any, kind: Kind, shape: Shape, *, preamble: bool = False) -> Cells:
     """The steps that `typed` fills; blank ones are left out. Raises `UnreadableError` if it has no fitting shape.
 
@@ -40,6 +44,8 @@ def read_answer(typed: Any, kind: Kind, shape: Shape, *, preamble: bool = False)
     if len(str(typed)) > LONGEST_ANSWER * (1 if isinstance(typed, str) else 4):
         raise UnreadableError(Message("An answer may have %(limit)s characters at most.", limit=LONGEST_ANSWER))
     sizes = (*shape, len(kind.headings)) if isinstance(kind, RowKind) else shape
+    if isinstance(typed, Boxes):
+        return _from_boxes(typed, kind, sizes)
     cleaned = _normalised(typed, 2)
     if all(spelling.is_blank(text) for text in _leaves(cleaned)):
         return {}
@@ -62,8 +68,20 @@ def read_answer(typed: Any, kind: Kind, shape: Shape, *, preamble: bool = False)
     return _gathered(best[1], kind) if isinstance(kind, RowKind) else best[1]
 
 
+def _from_boxes(boxes: Boxes, kind: Kind, sizes: Shape) -> Cells:
+    for index in boxes:
+        if len(index) != len(sizes) or any(n >= (size or LONGEST_RUN) for n, size in zip(index, sizes, strict=True)):
+            raise UnreadableError(Message("This has a box that the question does not have."))
+    texts = {index: _normalised(boxes[index], 0) for index in sorted(boxes)}
+    items = {index: _read(kind, text) for index, text in texts.items() if not spelling.is_blank(text)}
+    return _gathered(items, kind) if isinstance(kind, RowKind) else items
+
+
 def as_text(answer: Any) -> str:
     """Nested lists of text as one line, which reads back the same: commas in a row, semicolons between rows."""
+    if isinstance(answer, Boxes):
+        rows = groupby(sorted(answer), lambda index: index[:-1])
+        return "; ".join(", ".join(answer[index] for index in row) for _, row in rows)
     if not isinstance(answer, list | tuple):
         return "" if answer is None else str(answer)
     cells = [as_text(item) or "_" for item in answer]

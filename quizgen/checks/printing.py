@@ -20,7 +20,7 @@ def printing_faults(question: Question, catalogue: Catalogue, *, typeset: bool) 
     """Convert the text and its math. With `typeset`, also draw the figures and make the whole pages."""
     for language in translation.languages(catalogue.folders):
         paper = Paper(language=language, catalogue=catalogue, calculator=not typeset)
-        (view,) = views(paper, [question], draws_figures=typeset)
+        (view,) = views(paper, [question], draws_plots=typeset)
         blocks = [*view.statement, *view.solution, *(part.prompt for part in view.parts)]
         for text in (block.latex if isinstance(block, Display) else block for block in blocks):
             if isinstance(text, str) and (leak := LEAKED.search(text)):

@@ -8,6 +8,7 @@ from typing import Any
 
 from quizgen import translation
 from quizgen.core.givens import declarations
+from quizgen.files import read_toml
 from quizgen.papers import bank
 from quizgen.papers.catalogue import BUILT_IN, Catalogue
 from quizgen.render.templating import templates
@@ -54,6 +55,8 @@ def _in_template(path: Path, catalogue: Catalogue) -> Iterator[str]:
 
 
 def _in_bank(path: Path, catalogue: Catalogue) -> Iterator[str]:
+    if path in bank.ready_papers(catalogue).values():
+        yield str(read_toml(path).get("title", ""))
     for source in bank.problems(catalogue).values():
         if source.given and Path(source.place[0]) == path:
             for name, declared in declarations(catalogue.exercise(source.exercise).given).items():

@@ -4,10 +4,12 @@ import json
 import sys
 from argparse import Namespace
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from quizgen import api
 from quizgen.errors import unknown
+from quizgen.render.views import points_text
 
 MOST_FAULTS_SHOWN = 5
 
@@ -98,3 +100,85 @@ def run_new(options: Namespace) -> None:
     print(*written, sep="\n")
     print(f"Try it: quizgen sheet {written[-1]}", file=sys.stderr)
     print(f"Check it: quizgen check {options.name} --folder {options.output}", file=sys.stderr)
+
+
+def run_build(options: Namespace) -> None:
+    built = api.build(
+        options.paper,
+        options.output,
+        variants=options.variants,
+        roster=options.roster,
+        spares=options.spares,
+        add=options.add,
+        language=options.lang,
+        formats=options.format,
+        skip=options.skip,
+        folders=options.folder,
+        workers=workers(options),
+    )
+    print(f"Variants {'added' if options.add else 'built'}: {len(built.codes)}")
+    print(f"To hand out: {built.folder / 'students'}\nTo keep secret: {built.folder / 'instructor'}")
+    allowed = f" (the paper allows {built.duration})" if built.duration else ""
+    print(f"Time needed: about {built.minutes} minutes{allowed}")
+    for number, keys in built.repeated.items():
+        print(
+            f"Question {number} "
+            + ("is the same for everyone" if keys == 1 else f"repeats: it has {keys} different keys")
+        )
+
+
+def run_grade(options: Namespace) -> None:
+    results = api.grade(
+        options.exam,
+        *options.submissions,
+        marks=options.marks,
+        corrected_key=options.corrected_key,
+        feedback=not options.no_feedback,
+        workers=workers(options),
+    )
+    if options.json:
+        print_json(results.data())
+        return
+    lines = [
+        f"{s.student.id:16} {s.variant}  {points_text(s.score):>7} / {points_text(s.points)}" for s in results.students
+    ]
+    if results.changed:
+        lines.append(f"\nScores that changed: {len(results.changed)}")
+        for change in results.changed:
+            before, after = ("none" if score is None else points_text(score) for score in (change.before, change.after))
+            lines.append(f"  {change.student:16} {before} -> {after}")
+    if results.review:
+        lines.append(f"\nTo review: {len(results.review)} (all are in review.csv)")
+        for kind in dict.fromkeys(note.kind for note in results.review):
+            notes = [note for note in results.review if note.kind == kind]
+            lines.append(f"  {kind}: {len(notes)}")
+            lines += [
+                "    " + ": ".join(filter(None, [n.student, n.where, n.message])) for n in notes[:MOST_FAULTS_SHOWN]
+            ]
+    for line in lines:
+        print("".join(c if c.isprintable() or (c == "\n" and n == 0) else " " for n, c in enumerate(line)))
+    print(f"\nResults: {Path(options.exam, 'instructor', 'results')}")
+
+
+def run_override(options: Namespace) -> None:
+    api.override(options.exam, options.student, options.question, options.score, options.reason)
+    print(f"Recorded. To apply it, run: quizgen grade {options.exam}")
+
+
+def run_export(options: Namespace) -> None:
+    print(api.export(options.exam, options.to, options.output, workers=workers(options)))
+
+
+def run_serve(options: Namespace) -> None:
+    from quizgen.web.server import serve
+
+    serve(
+        host=options.host,
+        port=options.port,
+        names=options.name,
+        homework=options.homework,
+        language=options.lang,
+        data=Path(options.data) if options.data else None,
+        folders=[Path(folder).resolve() for folder in options.folder],
+        opens_browser=not options.no_browser,
+    )

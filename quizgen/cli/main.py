@@ -18,7 +18,7 @@ def whole(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
-def formats(text: str) -> list[str]:
+def listed(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
@@ -29,7 +29,7 @@ def parser() -> argparse.ArgumentParser:
         "--seed": {"metavar": "N", "help": "the same seed gives the same questions"},
         "--lang": {"metavar": "en|zh", "help": "language (default: the paper's, else en)"},
         "--format": {
-            "type": formats,
+            "type": listed,
             "default": ["pdf", "html"],
             "metavar": "pdf,html,md",
             "help": "default: pdf,html",
@@ -62,6 +62,55 @@ def parser() -> argparse.ArgumentParser:
         "solve", "print worked solutions, and mark the answers in the file", "--seed", "--lang", "--json", "--folder"
     )
     sub.add_argument("paper")
+
+    sub = command("build", "build an exam", "--lang", "--format", "--folder", "--workers")
+    sub.add_argument("paper")
+    size = sub.add_mutually_exclusive_group(required=True)
+    size.add_argument("--variants", type=whole(1, 10_000), metavar="N", help="unnamed variants")
+    size.add_argument("--roster", metavar="FILE", help="a named variant for each student")
+    sub.add_argument("--spares", type=whole(0, 5000), metavar="N", help="default: one for 30 students, at least 2")
+    sub.add_argument("--add", action="store_true", help="add late students or more variants to the exam in DIR")
+    sub.add_argument("--skip", type=listed, default=[], metavar="solutions,keys,print-room,workbook")
+    sub.add_argument("-o", "--output", required=True, metavar="DIR")
+
+    sub = command("grade", "grade an exam; with no files, regrade those of the last run", "--json", "--workers")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("submissions", nargs="*", help="students' answers files and tables, or folders or zips of them")
+    sub.add_argument(
+        "--marks",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file of your own, in which hand marks, ticks and variants count",
+    )
+    sub.add_argument(
+        "--corrected-key", action="store_true", help="use today's key where it differs from the frozen one"
+    )
+    sub.add_argument("--no-feedback", action="store_true", help="write no pages for students")
+
+    sub = command("override", "set a student's score on a question, for every later grading")
+    for name in ("exam", "student", "question", "score"):
+        sub.add_argument(name, metavar="DIR" if name == "exam" else None)
+    sub.add_argument("--reason", required=True, help="the student will see it")
+
+    sub = command("export", "write an exam's variants for an LMS", "--workers")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("--to", required=True, choices=["moodle", "canvas"])
+    sub.add_argument("-o", "--output", required=True, metavar="FILE")
+
+    sub = command("serve", "practise in the browser", "--lang", "--folder")
+    sub.add_argument(
+        "--port", type=whole(0, 65535), default=8000, metavar="N", help="default: 8000; 0 takes a free one"
+    )
+    sub.add_argument(
+        "--host", default="127.0.0.1", help="an address that a class can reach (default: this computer only)"
+    )
+    sub.add_argument(
+        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
+    )
+    sub.add_argument("--homework", action="store_true", help="with --host, solve visitors' own numbers too")
+    sub.add_argument("--data", metavar="DIR", help="where progress is kept (default: your data folder)")
+    sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     sub = command("new", "start an exercise of your own")
     sub.add_argument("name", help="such as gradient-descent")

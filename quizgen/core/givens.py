@@ -138,9 +138,7 @@ def _read(value: Any, declared: Declaration, sizes: tuple[Size, ...], lengths: d
 
 def check_sum(total: Fraction) -> None:
     if total != 1:
-        raise InputError(
-            Message('these sum to %(total)s, not 1 (a third is written "1/3")', total=_plain_number(total))
-        )
+        raise InputError(Message('these sum to %(total)s, not 1 (a third is written "1/3")', total=plain_number(total)))
 
 
 def _check_length(length: int, size: Size, lengths: dict[Size, int]) -> None:
@@ -218,7 +216,7 @@ def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     return [_mapped(item, change) for item in value] if isinstance(value, list | tuple | np.ndarray) else change(value)
 
 
-def _plain_number(value: Any) -> Any:
+def plain_number(value: Any) -> Any:
     if isinstance(value, str):
         return value
     if value == math.floor(value):
@@ -229,7 +227,7 @@ def _plain_number(value: Any) -> Any:
 def plain_given(given: Any) -> dict[str, Any]:
     """The givens as a paper writes them."""
     values = {name: getattr(given, name) for name in declarations(given)}
-    return {name: _mapped(value, _plain_number) for name, value in values.items() if value is not None}
+    return {name: _mapped(value, plain_number) for name, value in values.items() if value is not None}
 
 
 def in_floats(given: G) -> G:

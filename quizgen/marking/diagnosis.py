@@ -14,6 +14,7 @@ from quizgen.core.givens import declarations, given_numbers, with_number
 from quizgen.core.parts import Place
 from quizgen.marking.attempt import Attempt
 from quizgen.marking.replay import Carry
+from quizgen.marking.slips import SLIPS
 from quizgen.messages import Math, Message
 
 MOST_CELLS_OF_A_MISREADING = 12
@@ -91,7 +92,7 @@ def _transposed(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
             if not any(place[0] == name for place in flipped.misfits):
                 yield (
                     "transposed-table",
-                    Message("The table is transposed: its rows and columns have changed places."),
+                    SLIPS["transposed-table"],
                     flipped,
                     2,
                 )

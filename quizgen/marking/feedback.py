@@ -7,7 +7,7 @@ from quizgen.marking.attempt import Attempt
 from quizgen.marking.diagnosis import Diagnosis
 from quizgen.marking.marks import Marks, PartMarks
 from quizgen.marking.policy import Verdict
-from quizgen.marking.slips import name_slip
+from quizgen.marking.slips import SLIPS, name_slip
 from quizgen.messages import Math, Message
 
 
@@ -30,9 +30,8 @@ def explained(
             messages.append(diagnosis.feedback)
         elif slips[0] in wrong and (targets := attempt.written.targets.get(slips[0])):
             kind = attempt.problem.parts[slips[0][0]].kind
-            if slip := name_slip(kind, script.entries[slips[0]], targets[0], attempt.digits):
-                name = slip[0]
-                messages.append(slip[1])
+            if name := name_slip(kind, script.entries[slips[0]], targets[0], attempt.digits):
+                messages.append(SLIPS[name])
         messages += _follow_through(attempt, verdicts, is_earned=is_earned)
     if Verdict.IMPRECISE in verdicts.values():
         messages.append(

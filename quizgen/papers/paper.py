@@ -90,8 +90,8 @@ def read_heading(settings: Settings, catalogue: Catalogue) -> Paper:
     )
 
 
-def read_policy(settings: Settings) -> Policy:
-    default, table = Policy(), settings.table("credits")
+def read_policy(settings: Settings, default: Policy = Policy()) -> Policy:
+    table = settings.table("credits")
     with at("credits"):
         credits = Settings(table, ["carried", "imprecise"])
         carried = credits.number("carried", default.carried, 0, 1)

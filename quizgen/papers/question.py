@@ -8,7 +8,7 @@ from typing import Any
 
 from quizgen.answers.discrete import Prose
 from quizgen.core.exercise import Problem
-from quizgen.core.givens import plain_given
+from quizgen.core.givens import plain_given, plain_number, rational
 from quizgen.core.options import plain_options, read_options
 from quizgen.core.parts import Part
 from quizgen.errors import InputError, at, unknown
@@ -57,6 +57,11 @@ class Question:
             "key": self.key,
         } | ({"problem": self.bank_id} if self.bank_id else {})
 
+    def frozen(self) -> Record:
+        """The record, with what else an exam must keep: the parts' `weights`, and whether it is marked `by_hand`."""
+        weights = {name: plain_number(weight) for name, weight in self.weights.items()}
+        return self.record() | {"weights": weights} | ({"by_hand": True} if self.is_marked_by_hand else {})
+
 
 def pose(
     problem: Problem, ask: Sequence[str], weights: Mapping[str, Fraction], points: Fraction, bank_id: str = ""
@@ -73,8 +78,9 @@ def pose(
     return Question(problem, shares, points, bank_id)
 
 
-def restore(record: Record, catalogue: Catalogue, weights: Mapping[str, Fraction], points: Fraction) -> Question:
+def restore(record: Record, catalogue: Catalogue, points: Fraction) -> Question:
     """The question that a record was made from."""
+    weights = {name: rational(weight) for name, weight in record.get("weights", {}).items()}
     exercise = catalogue.exercise(record["exercise"])
     with blaming(exercise.source):
         problem = exercise.problem(record["given"], read_options(exercise.options, record["options"]))

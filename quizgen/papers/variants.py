@@ -115,7 +115,7 @@ def deal(
     numbers = range(len(earlier), len(earlier) + len(neighbours))
     variants = [*map(list, earlier), *workers.map(partial(_records, dealer), numbers, "Drawing")]
     for n, slot in enumerate(dealer.paper.slots):
-        keys = [_identity(variant[n]) for variant in variants]
+        keys = [identity(variant[n]) for variant in variants]
         pool = {keys[v]: variants[v][n] for v in range(len(earlier))}
         uses, is_exhausted = Counter(keys[: len(earlier)]), False
         for v, near in zip(numbers, neighbours, strict=True):
@@ -123,8 +123,8 @@ def deal(
             for redraw in range(1, 1 if is_exhausted else MOST_REDRAWS):
                 if keys[v] not in pool:
                     break
-                variants[v][n] = dealer.question(n, v, redraw, taken).record()
-                keys[v] = _identity(variants[v][n])
+                variants[v][n] = dealer.question(n, v, redraw, taken).frozen()
+                keys[v] = identity(variants[v][n])
             if keys[v] in pool:
                 is_exhausted, nearby = True, {keys[other] for other in near if other < v}
                 repeats = taken if len(slot.sources) > 1 else set()
@@ -138,8 +138,9 @@ def deal(
 
 
 def _records(dealer: Dealer, number: int) -> list[Record]:
-    return [question.record() for question in dealer.variant(number)]
+    return [question.frozen() for question in dealer.variant(number)]
 
 
-def _identity(record: Record) -> str:
+def identity(record: Record) -> str:
+    """Equal for two questions of which one's answers would do for the other."""
     return json.dumps([record["exercise"], record.get("problem"), record["key"]])

@@ -49,7 +49,9 @@ class Document:
 
     @property
     def title(self) -> str:
-        return self.paper.title or self._plain(Message("Exam") if self.sitting else Message("Practice sheet"))
+        return self.templates.translate(self.paper.title) or self._plain(
+            Message("Exam") if self.sitting else Message("Practice sheet")
+        )
 
     @property
     def subtitle(self) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from typing import Any
 
@@ -35,6 +36,8 @@ STYLE: dict[Any, Any] = {
 GRID = 120
 WIDTH, HEIGHT = 3.3, 2.3
 """The most that the axes take, in inches. Margins are fixed, as measuring them would double the cost."""
+_lock = threading.Lock()
+"""matplotlib's settings are global."""
 
 
 def svg(plot: Plot, translate: Translate) -> str:
@@ -51,7 +54,7 @@ def svg(plot: Plot, translate: Translate) -> str:
     labels = [say(layer.label) for layer in plot.layers if layer.label]
     legend = 0.55 + 0.075 * max(len(label.encode("gb18030")) for label in labels) if labels else 0.15
     size = 0.65 + width + legend, 0.55 + height
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    with _lock, matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Text stays text, so matplotlib's fonts need not have its glyphs.
         figure = Figure(size)
         axes = figure.add_axes((0.65 / size[0], 0.45 / size[1], width / size[0], height / size[1]))

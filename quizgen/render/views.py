@@ -48,7 +48,8 @@ class QuestionView:
     question: Question
     templates: Templates
     calculator: bool = True
-    draws_figures: bool = True
+    draws_plots: bool = True
+    """Plots are slow to draw, so a solution may go without."""
     marks: Marks | None = None
     policy: Policy = Policy()
 
@@ -71,13 +72,13 @@ class QuestionView:
         text = self._call("question", problem.given, problem.options)
         if not self.calculator and (tables := function_values(problem)):
             text += self.templates.render("pages/function_values.md.j2", tables=tables, digits=self.policy.digits + 1)
-        return blocks.split(text, lambda name: self._picture(name, Trace()))
+        return blocks.split(text, lambda name: self._picture(name, Trace(), with_plots=True))
 
     @cached_property
     def solution(self) -> list[Block]:
         problem = self.question.problem
         text = self._call("solution", problem.given, problem.options, problem.trace)
-        return blocks.split(text, lambda name: self._picture(name, problem.sketch))
+        return blocks.split(text, lambda name: self._picture(name, problem.sketch, with_plots=self.draws_plots))
 
     @property
     def space(self) -> float:
@@ -94,6 +95,10 @@ class QuestionView:
     def score(self) -> str:
         assert self.marks
         return points_text(self.marks.score(self.question.part_points, self.policy))
+
+    @property
+    def has_full_marks(self) -> bool:
+        return bool(self.marks and all(part.worst == "correct" for part in self.marks.parts.values()))
 
     def outcome(self) -> dict[str, Any]:
         """The marks as plain data; nothing if there were no answers."""
@@ -122,13 +127,13 @@ class QuestionView:
     def _call(self, macro: str, *arguments: Any) -> str:
         return self.templates.call(f"exercises/{self.question.problem.exercise.name}.md.j2", macro, *arguments)
 
-    def _picture(self, name: str, trace: Trace) -> Picture | None:
+    def _picture(self, name: str, trace: Trace, *, with_plots: bool) -> Picture | None:
         problem = self.question.problem
         if name not in problem.exercise.figures:
             raise unknown("figure", name, problem.exercise.figures)
         with blaming(problem.exercise.source):
             figure = problem.exercise.figures[name](problem.given, problem.options, trace)
-        if figure is None or not self.draws_figures:
+        if figure is None or (isinstance(figure, Plot) and not with_plots):
             return None
         translate = self.templates.translate
         svg = plots.svg(figure, translate) if isinstance(figure, Plot) else graphs.svg(figure, self.templates)
@@ -202,7 +207,7 @@ class PartView:
             return "checkbox" if isinstance(self.part.kind, Subset) else "radio"
         return "boxes"
 
-    @property
+    @cached_property
     def blank(self) -> list[Grid]:
         length = self._length(self.owner.question.problem.sketch.cells(self.part.name)) if self.part.is_run else 0
         return forms.blank(self.part, length, self._say)

@@ -1,0 +1,152 @@
+"""A question as blanks that can be graded one by one, with a normal form wherever quizgen leaves a choice free."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from quizgen.answers import numbers
+from quizgen.answers.discrete import Choice, Grouping, Subset
+from quizgen.answers.kind import Kind, RowKind
+from quizgen.answers.numbers import Real
+from quizgen.answers.numeric import Direction, Number, Vector
+from quizgen.answers.polynomial import monomial_latex
+from quizgen.answers.symbolic import Equation, Expression, Function
+from quizgen.answers.tables import Index
+from quizgen.core.parts import Part
+from quizgen.core.work import listing
+from quizgen.messages import Math, Message
+from quizgen.papers.drawing import outcome
+from quizgen.render.views import PartView
+
+PROBES = 3
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A number within `tolerance`, one of the `choices`, or one of some `spellings`."""
+
+    step: Index
+    item: int | None
+    """Its place in a step that has several blanks."""
+    label: str
+    number: float | None = None
+    tolerance: float = 0
+    choices: Sequence[str] = ()
+    spellings: Sequence[str] = ()
+    mistakes: list[tuple[float, Message]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """A part's blanks, each worth `points`, and what the student must be told about them."""
+
+    part: PartView
+    blanks: Sequence[Blank]
+    points: Fraction
+    notes: Sequence[Message]
+
+
+def blanks_of(views: Sequence[PartView], digits: int) -> list[Blanks]:
+    problem = views[0].owner.question.problem
+    outcomes = [(outcome(problem, mistake), mistake.feedback) for mistake in problem.mistakes]
+    found = []
+    for view in views:
+        part, say, blanks = view.part, view.owner.templates.say, []
+        for step, key in problem.trace.cells(part.name).items():
+            if step in part.fixed or part.step_of(step) != step:
+                continue
+            items, values = _items(part.kind, key)
+            name = say(part.cell_name(step))
+            for n, ((heading, kind), value) in enumerate(zip(items, values(key), strict=True)):
+                label = f"{name}, {say(heading)}" if heading and part.axes else say(heading) if heading else name
+                blanks.append(_blank(step, n if heading else None, label, kind, value, digits))
+            for answers, feedback in outcomes:
+                if (part.name, step) in answers:
+                    _note_mistake(blanks[-len(items) :], values(answers[part.name, step]), feedback)
+        found.append(Blanks(view, blanks, view.worth / (len(blanks) or 1), list(_normal_form(view))))
+    return found
+
+
+def _items(kind: Kind, key: Any) -> tuple[list[tuple[Math | Message | None, Kind]], Callable[[Any], list[Any]]]:
+    """The heading and kind of each blank of one step, and the function that gives a value's entries for them."""
+    if isinstance(kind, Expression):
+        powers = product(*(range(max(column) + 1) for column in zip((0,) * kind.size, *key.terms, strict=True)))
+        terms = sorted((p for p in powers if sum(p) <= key.degree), key=lambda p: (sum(p), p), reverse=True)
+        scale = _led_by_one if isinstance(kind, Equation) else list
+        headings = [Math(monomial_latex(p, kind.symbol) or "1") for p in terms]
+        return [(heading, Number()) for heading in headings], lambda value: scale(
+            [value.terms.get(p, 0) for p in terms]
+        )
+    if isinstance(kind, Function):
+        probes = sorted(kind.probes[::3], key=lambda probe: -abs(key(probe)))[:PROBES]
+        places = [Math(r"\mathbf{x} = (" + ", ".join(map(numbers.decimal, probe)) + ")") for probe in probes]
+        return [(place, Number()) for place in places], lambda value: [value(probe) for probe in probes]
+    if isinstance(kind, RowKind):
+        titles = [heading if isinstance(heading, Message) else Math(heading) for heading in kind.headings]
+        return [(title, kind.item) for title in titles], _led_by_one if isinstance(kind, Direction) else list
+    return [(None, kind)], lambda value: [value]
+
+
+def _led_by_one(values: Sequence[Real]) -> list[Real]:
+    floats = [float(value) for value in values]
+    lead = next((value for value in floats if abs(value) > 1e-9 * max(map(abs, floats))), 1)
+    return [value / lead for value in floats]
+
+
+def _blank(step: Index, item: int | None, label: str, kind: Kind, value: Any, digits: int) -> Blank:
+    if isinstance(kind, Choice):
+        return Blank(step, item, label, choices=list(kind.options), spellings=[value])
+    if isinstance(kind, Subset):
+        members = [str(member) for member in sorted(value)]
+        spellings = [gap.join(members) for gap in (", ", ",", " ", "，")] if members else ["none", "无"]
+        return Blank(step, item, label, spellings=list(dict.fromkeys(spellings)))
+    number = float(value) if abs(float(value)) > 1e-13 or numbers.is_rational(value) else 0.0
+    is_exact = not isinstance(kind, Number) or (kind.exact and numbers.is_short_decimal(value))
+    negligible = kind.negligible if isinstance(kind, Number) and abs(number) < kind.negligible else 0
+    return Blank(step, item, label, number + 0.0, 0 if is_exact else max(numbers.tolerance(number, digits), negligible))
+
+
+def _note_mistake(blanks: Sequence[Blank], values: Sequence[Any], feedback: Message) -> None:
+    for blank, value in zip(blanks, values, strict=True):
+        if blank.number is not None and abs(float(value) - blank.number) > 2 * blank.tolerance + 1e-12:
+            blank.mistakes.append((float(value), feedback))
+
+
+def _normal_form(view: PartView) -> Iterator[Message]:
+    kind, others = view.part.kind, list(_free_choices(view))
+    if isinstance(kind, Equation):
+        yield Message(
+            "Write the equation as a polynomial = 0, scaled so that the first of these coefficients that is not 0 is 1."
+        )
+    elif isinstance(kind, Expression):
+        yield Message("Give the coefficient of each of these terms.")
+    elif isinstance(kind, Function):
+        yield Message("Give its value at each of these points.")
+    elif isinstance(kind, Direction):
+        yield Message("In this online form, scale the vector so that its first entry that is not 0 is 1.")
+    elif isinstance(kind, Subset):
+        yield Message("List them in order, with commas between them, or write “none”.")
+    elif isinstance(kind, Grouping):
+        yield Message(
+            "Keep the question's numbers for the clusters; if it has none, number them in the order of their first points."
+        )
+    elif isinstance(kind, Vector) and any(kind.matches(-np.asarray(key), other, 6) for key, other in others):
+        yield Message(
+            "In this online form, take the sign that makes the first entry that is not 0 positive, and go on with it."
+        )
+    elif others:
+        yield Message("In this online form, break a tie by taking the lowest numbers, and go on with that choice.")
+
+
+def _free_choices(view: PartView) -> Iterator[tuple[Any, Any]]:
+    """Each step's key, with each different value that is as right."""
+    part: Part = view.part
+    sketch = view.owner.question.problem.sketch
+    for place, (also, _) in sketch.alternatives.items():
+        for other in listing(also) if place[0] == part.name else ():
+            if not part.kind.matches(other, sketch.steps[place], 6):
+                yield sketch.steps[place], other

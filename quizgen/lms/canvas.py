@@ -1,0 +1,163 @@
+"""Canvas QTI 1.2: a quiz for each variant, as Canvas cannot draw the parts of one variant together."""
+
+import io
+import math
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from quizgen.lms.blanks import Blank, blanks_of
+from quizgen.lms.markup import LmsHtml, decimal, xml_safe
+from quizgen.messages import Math, Message
+from quizgen.render.views import QuestionView
+
+HTML = LmsHtml("%24IMS-CC-FILEBASE%24/images/")
+SMALLEST_SHOWN = 0.01
+"""Canvas keeps four decimals, which is too few for the tolerance of a smaller number."""
+
+Quiz = tuple[str, dict[str, str]]
+"""A quiz's identifier, and its files by path."""
+
+
+def add(parent: Element, path: str, text: str | None = None, **attributes: str) -> Element:
+    """Add the nested elements of `path`, such as "material/mattext". The last gets the text and attributes."""
+    *outer, last = path.split("/")
+    for tag in outer:
+        parent = SubElement(parent, tag)
+    element = SubElement(parent, last, attributes)
+    element.text = text
+    return element
+
+
+def quiz(views: Sequence[QuestionView], title: str, exam: str, code: str) -> Quiz:
+    ident, name = f"quizgen_{exam}_{code}", f"{title} {code}"
+    root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+    section = add(add(root, "assessment", ident=ident, title=name), "section", ident="root_section")
+    for view in views:
+        _question(section, view, f"{ident}_q{view.number}", code)
+    meta = Element("quiz", identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
+    points = decimal(float(sum(view.question.points for view in views)))
+    settings = {"title": name, "description": "", "quiz_type": "assignment", "points_possible": points}
+    for tag, text in (settings | {"allowed_attempts": "1", "shuffle_answers": "false"}).items():
+        add(meta, tag, text)
+    pictures = {f"images/{file}": svg for file, svg in HTML.taken_pictures().items()}
+    return ident, {f"{ident}/{ident}.xml": _xml(root), f"{ident}/assessment_meta.xml": _xml(meta)} | pictures
+
+
+def package(exam: str, quizzes: Iterable[Quiz]) -> bytes:
+    manifest = Element(
+        "manifest", identifier=f"quizgen_{exam}", xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+    )
+    metadata = add(manifest, "metadata")
+    add(metadata, "schema", "IMS Content")
+    add(metadata, "schemaversion", "1.1.3")
+    add(manifest, "organizations")
+    resources, contents = add(manifest, "resources"), dict[str, str]()
+    for ident, files in quizzes:
+        resource = add(resources, "resource", identifier=ident, type="imsqti_xmlv1p2")
+        add(resource, "file", href=f"{ident}/{ident}.xml")
+        add(resource, "dependency", identifierref=f"{ident}_meta")
+        kind, meta = "associatedcontent/imscc_xmlv1p1/learning-application-resource", f"{ident}/assessment_meta.xml"
+        add(add(resources, "resource", identifier=f"{ident}_meta", type=kind, href=meta), "file", href=meta)
+        contents |= files
+    for n, path in enumerate(path for path in contents if path.startswith("images/")):
+        add(add(resources, "resource", identifier=f"image_{n}", type="webcontent", href=path), "file", href=path)
+    return _zipped({"imsmanifest.xml": _xml(manifest)} | contents)
+
+
+def _zipped(contents: Mapping[str, str]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for path, text in contents.items():
+            archive.writestr(zipfile.ZipInfo(path), text, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def _xml(root: Element) -> str:
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml_safe(tostring(root, encoding="unicode"))
+
+
+def _question(section: Element, view: QuestionView, ident: str, code: str) -> None:
+    """The statement, then an item for each blank. The last shows the solution."""
+    statement, title, solution = HTML.statement(view, code), f"q{view.number}", str(HTML.blocks(view.solution))
+    if view.question.is_marked_by_hand:
+        item = _item(section, ident, title, "essay_question", view.question.points, statement)
+        add(_response(item, "response_str"), "render_fib/response_label", ident="answer1", rshuffle="No")
+        _scoring(item, solution)
+        return
+    _item(section, ident, title, "text_only_question", Fraction(0), statement)
+    blanks = [(part, blank) for part in blanks_of(view.parts, view.policy.digits) for blank in part.blanks]
+    for n, (part, blank) in enumerate(blanks, 1):
+        kind = "multiple_choice" if blank.choices else "short_answer" if blank.number is None else "numerical"
+        power = (
+            -math.floor(math.log10(abs(blank.number)))
+            if blank.number and abs(blank.number) < SMALLEST_SHOWN and blank.tolerance < abs(blank.number)
+            else 0
+        )
+        scaled = (
+            f" {HTML.say(view, Message('Multiply it by %(factor)s.', factor=Math(f'10^{{{power}}}')))}" if power else ""
+        )
+        text = f"{HTML.prompt(part.part, list(part.notes))}<p>{HTML.inline(blank.label)}{scaled}</p>"
+        item = _item(section, f"{ident}_{n}", f"{part.part.name} {n}", f"{kind}_question", part.points, text)
+        _answer(item, blank, 10**power, solution if n == len(blanks) else "")
+
+
+def _item(section: Element, ident: str, title: str, kind: str, points: Fraction, html: str) -> Element:
+    item = add(section, "item", ident=ident, title=title)
+    metadata = add(item, "itemmetadata/qtimetadata")
+    for label, entry in {"question_type": kind, "points_possible": decimal(float(points))}.items():
+        field = add(metadata, "qtimetadatafield")
+        add(field, "fieldlabel", label)
+        add(field, "fieldentry", entry)
+    add(item, "presentation/material/mattext", html, texttype="text/html")
+    return item
+
+
+def _response(item: Element, tag: str) -> Element:
+    return add(item[1], tag, ident="response1", rcardinality="Single")
+
+
+def _scoring(item: Element, solution: str) -> Element:
+    processing = add(item, "resprocessing")
+    add(processing, "outcomes/decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
+    if solution:
+        always = add(processing, "respcondition", None, **{"continue": "Yes"})
+        add(always, "conditionvar/other")
+        add(always, "displayfeedback", feedbacktype="Response", linkrefid="general_fb")
+        add(add(item, "itemfeedback", ident="general_fb"), "flow_mat/material/mattext", solution, texttype="text/html")
+    return processing
+
+
+def _answer(item: Element, blank: Blank, scale: int, solution: str) -> None:
+    """Only right answers are listed: Canvas would import any other as fully correct."""
+    if blank.choices:
+        choices = add(_response(item, "response_lid"), "render_choice")
+        for letter in blank.choices:
+            label = add(choices, "response_label", ident=f"{item.get('ident')}_{letter}")
+            add(label, "material/mattext", letter, texttype="text/plain")
+    else:
+        box = add(
+            _response(item, "response_str"),
+            "render_fib",
+            None,
+            **({} if blank.number is None else {"fibtype": "Decimal"}),
+        )
+        add(box, "response_label", ident="answer1")
+    right = add(_scoring(item, solution), "respcondition", None, **{"continue": "No"})
+    condition = add(right, "conditionvar")
+    if blank.number is None:
+        for spelling in blank.spellings:
+            add(
+                condition,
+                "varequal",
+                f"{item.get('ident')}_{spelling}" if blank.choices else spelling,
+                respident="response1",
+            )
+    else:
+        either = add(condition, "or")
+        add(either, "varequal", decimal(blank.number * scale), respident="response1")
+        within = add(either, "and")
+        add(within, "vargte", decimal((blank.number - blank.tolerance) * scale), respident="response1")
+        add(within, "varlte", decimal((blank.number + blank.tolerance) * scale), respident="response1")
+    add(right, "setvar", "100", action="Set", varname="SCORE")

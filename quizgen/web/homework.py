@@ -1,0 +1,118 @@
+"""Check my homework: a textbook's numbers, typed into a form that is made from an exercise's declarations."""
+
+import json
+import re
+from functools import lru_cache
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from flask import Blueprint, abort, request
+
+from quizgen.answers import spelling
+from quizgen.core.givens import declarations, plain_given, required
+from quizgen.core.options import choices, plain_options
+from quizgen.errors import InputError, KeyMismatchError
+from quizgen.papers.bank import Source
+from quizgen.papers.catalogue import Catalogue, topic_title
+from quizgen.papers.paper import Paper, Slot
+from quizgen.papers.variants import Dealer, make_question
+from quizgen.render.templating import Templates
+from quizgen.render.views import QuestionView
+from quizgen.web.site import page, site, site_templates
+from quizgen.web.workbench import work_on
+
+pages = Blueprint("homework", __name__)
+
+LONGEST_GIVENS = 8000
+SEPARATORS = [r"[,\s]+", r"\s*[;\n]\s*", r"\s*(?:\||\n\s*\n)\s*"]
+"""Between numbers, rows, and blocks such as classes."""
+JOINS = ["  ", "\n", "\n\n"]
+
+
+def as_lists(text: str, depth: int) -> Any:
+    """Typed numbers as lists nested `depth` deep. Brackets may part the rows and blocks too."""
+    for closing, separator in ((r"[)\]]\s*[)\]]\s*,?\s*(?=[(\[])", "|"), (r"[)\]]\s*,?[ \t]*\n?[ \t]*(?=[(\[])", ";")):
+        text = re.sub(closing, separator, text)
+    return _split(re.sub(r"[()\[\]]", "", text), depth)
+
+
+def _split(text: str, depth: int) -> Any:
+    if depth == 0:
+        return text.strip()
+    separator = r"[,;\s]+" if depth == 1 else SEPARATORS[min(depth, len(SEPARATORS)) - 1]
+    return [_split(piece, depth - 1) for piece in re.split(separator, text.strip()) if piece.strip()]
+
+
+def as_typed(value: Any, depth: int) -> str:
+    return JOINS[min(depth, len(JOINS)) - 1].join(as_typed(item, depth - 1) for item in value) if depth else str(value)
+
+
+@lru_cache(maxsize=64)
+def _view(catalogue: Catalogue, name: str, typed: str, templates: Templates) -> QuestionView:
+    fields, exercise = json.loads(typed), catalogue.exercise(name)
+    options = {
+        option: fields[f"option.{option}"] for option in choices(exercise.options) if f"option.{option}" in fields
+    }
+    given = {
+        given: as_lists(spelling.normalise(fields[f"given.{given}"]), len(declared.sizes))
+        for given, declared in declarations(exercise.given).items()
+        if fields.get(f"given.{given}", "").strip()
+    }
+    paper = Paper((Slot((Source(name, options, given),)),), catalogue=catalogue)
+    return QuestionView(1, Dealer(paper, "").variant()[0], templates)
+
+
+@pages.before_request
+def _allowed() -> None:
+    if not site().homework:
+        abort(403)
+
+
+@pages.get("/homework")
+def choose() -> str:
+    catalogue = site().catalogue
+    exercises = [exercise for exercise in map(catalogue.exercise, catalogue.names) if exercise.draw]
+    return page("homework", exercises=exercises, title_of=topic_title)
+
+
+@pages.route("/homework/<name>", methods=["GET", "POST"])
+def enter(name: str) -> Any:
+    catalogue = site().catalogue
+    if name not in catalogue.names or not catalogue.exercise(name).draw:
+        abort(404)
+    exercise, error = catalogue.exercise(name), ""
+    numbers = {field: text for field, text in request.form.items() if field.startswith(("given.", "option."))}
+    if sum(map(len, numbers.values())) > LONGEST_GIVENS:
+        abort(413)
+    if numbers and request.form.get("action") != "edit":
+        typed = json.dumps(numbers, sort_keys=True)
+        try:
+            view = _view(catalogue, name, typed, site_templates())
+            return work_on(
+                view,
+                exercise.topic,
+                f"homework/{sha256(typed.encode()).hexdigest()[:16]}",
+                numbers=numbers,
+                source=None,
+            )
+        except (InputError, KeyMismatchError) as failure:
+            error = failure.describe(site_templates().translate) if isinstance(failure, InputError) else str(failure)
+    declared, example = (
+        declarations(exercise.given),
+        make_question(Slot(()), Source(name), catalogue, Random(0)).problem,
+    )
+    conventions = {option: choices(exercise.options)[option] for option in plain_options(example.options)}
+    examples = {
+        f"given.{given}": as_typed(value, len(declared[given].sizes))
+        for given, value in plain_given(example.given).items()
+    }
+    return page(
+        "numbers",
+        exercise=exercise,
+        declared=declared,
+        required=required(exercise.given),
+        conventions=conventions,
+        numbers=numbers or examples,
+        error=error.removeprefix("given: "),
+    ), 400 if error else 200

@@ -1,0 +1,90 @@
+"""A timed mock exam from a ready paper, marked at the end."""
+
+import time
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request
+
+from quizgen.papers import bank, effort
+from quizgen.papers.paper import Paper, open_paper
+from quizgen.papers.question import restore
+from quizgen.papers.variants import Dealer
+from quizgen.render.views import QuestionView, points_text
+from quizgen.web.progress import Mock
+from quizgen.web.site import fresh_seed, learner, page, posted_answers, site, site_templates
+from quizgen.web.workbench import answers_for, record, share_of
+
+pages = Blueprint("mock", __name__)
+
+GRACE_SECONDS = 10
+"""For the page's last post to arrive."""
+
+
+def _papers() -> dict[str, Paper]:
+    return {name: open_paper(path, site().catalogue) for name, path in bank.ready_papers(site().catalogue).items()}
+
+
+@pages.get("/mock")
+def choose() -> str:
+    return page("mocks", papers=_papers(), mocks=site().progress.mocks(learner()), date=_date, now=time.time())
+
+
+def _date(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+@pages.post("/mock")
+def start() -> Any:
+    name = request.form.get("paper", "")
+    paper = _papers().get(name) or abort(404)
+    questions = Dealer(paper, f"mock/{fresh_seed()}").variant()
+    minutes = paper.duration or round(
+        sum(effort.minutes(question, calculator=paper.calculator) for question in questions)
+    )
+    records = [
+        question.frozen() | {"points": str(question.points), "calculator": paper.calculator} for question in questions
+    ]
+    return redirect(f"/mock/{site().progress.start_mock(learner(), paper.title or name, records, minutes)}", 303)
+
+
+def _open(name: str) -> tuple[Mock, list[QuestionView]]:
+    (mock,) = site().progress.mocks(learner(), name) or abort(404)
+    views = [
+        QuestionView(
+            n, restore(stored, site().catalogue, Fraction(stored["points"])), site_templates(), stored["calculator"]
+        )
+        for n, stored in enumerate(mock.questions, 1)
+    ]
+    return mock, views
+
+
+@pages.post("/mock/<name>")
+def save(name: str) -> Any:
+    """Keep a draft, or hand in. After the deadline, the last draft is what counts."""
+    (mock,) = site().progress.mocks(learner(), name) or abort(404)
+    is_draft = request.form.get("action") == "draft"
+    if time.time() <= mock.deadline + GRACE_SECONDS:
+        site().progress.save_mock(name, posted_answers(), finished=not is_draft)
+    return ("", 204) if is_draft else redirect(f"/mock/{name}", 303)
+
+
+@pages.get("/mock/<name>")
+def show(name: str) -> str:
+    mock, views = _open(name)
+    if not mock.finished and time.time() < mock.deadline:
+        return page("mock", mock=mock, views=views, seconds=round(mock.deadline - time.time()))
+    site().progress.save_mock(name, mock.fields, finished=True)
+    for n, view in enumerate(views):
+        if not view.question.is_marked_by_hand:
+            answers = answers_for(view, mock.fields)
+            views[n] = replace(view, marks=view.question.mark(answers, view.policy.digits))
+            source = bank.problems(site().catalogue).get(view.question.bank_id)
+            if answers:
+                topic = source.topic if source else view.question.problem.exercise.topic
+                record(views[n], topic, f"mock/{name}/{view.number}", share_of(views[n]), {}, helped=False)
+    marked = [view for view in views if view.marks]
+    score = sum(share_of(view) * float(view.question.points) for view in marked)
+    points = sum((view.question.points for view in marked), Fraction(0))
+    return page("mock-result", mock=mock, views=views, score=points_text(round(score, 9)), points=points_text(points))

@@ -1,0 +1,63 @@
+"""What the site's pages share: its settings, the visitor, and rendering."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from flask import current_app, g, request
+
+from quizgen import translation
+from quizgen.messages import Message
+from quizgen.papers.catalogue import Catalogue
+from quizgen.render.html import HTML
+from quizgen.render.templating import Templates, templates
+from quizgen.web.progress import Progress
+
+LEVEL_NAMES = {"easy": Message("easy"), "medium": Message("medium"), "hard": Message("hard")}
+
+
+@dataclass(frozen=True)
+class Site:
+    """A `shared` site keeps each browser's progress apart, and may be reached by any IP address or one of `names`."""
+
+    progress: Progress
+    catalogue: Catalogue = Catalogue()
+    language: str | None = None
+    shared: bool = False
+    names: tuple[str, ...] = ()
+    homework: bool = True
+
+
+def site() -> Site:
+    settings: Site = current_app.extensions["quizgen"]
+    return settings
+
+
+def learner() -> str:
+    return str(g.learner)
+
+
+def site_templates() -> Templates:
+    return templates(g.get("language", "en"), site().catalogue.folders)
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+def posted_answers() -> dict[str, str]:
+    """The answer fields that are not empty. Ticked choices are joined by commas."""
+    fields = {name: ", ".join(values) for name, values in request.form.lists() if name.startswith("q")}
+    return {name: text for name, text in fields.items() if text.strip()}
+
+
+def page(name: str, **values: Any) -> str:
+    return site_templates().render(
+        f"site/{name}.html.j2",
+        out=HTML,
+        site=site(),
+        request=request,
+        levels=LEVEL_NAMES,
+        languages=translation.languages(site().catalogue.folders),
+        **values,
+    )
