@@ -1,0 +1,341 @@
+"""A Bayesian network of binary variables: its factorisation, its independences, and inference by enumeration."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from graphlib import CycleError
+from itertools import combinations, product
+from random import Random
+
+from quizgen.core import (
+    PROBABILITY,
+    YES_OR_NO,
+    Array,
+    Axis,
+    Exercise,
+    InputError,
+    Label,
+    Message,
+    Mistake,
+    Part,
+    Real,
+    Size,
+    Subset,
+    Trace,
+    Work,
+    Written,
+    array,
+    drawn,
+    integers,
+    numbers,
+)
+from quizgen.core.figures import Edge, Graph, Node, subscript
+from quizgen.errors import at
+from quizgen.exercises.bayes._dag import Dag, Path
+
+NODES = Size(Message("variables"), 2, 8)
+PARENTS = Size(Message("parents"), 0, 3, ragged=True)
+ROWS = Size(Message("entries of a table"), 1, 8, ragged=True)
+STATEMENTS = Size(Message("statements"), 1, 10)
+MENTIONED = Size(Message("variables"), 2, 8, ragged=True)
+OBSERVED = Size(Message("observed variables"), 0, 7)
+PAIR = Size(Message("numbers of an observation (the variable and its value)"), 2, 2)
+TELLING_STATEMENTS = 3
+"""So many yes-or-no answers must turn on colliders before a wrong rule for them can be told from guessing."""
+
+Rows = tuple[tuple[int, ...], ...]
+Values = Mapping[int, int]
+
+
+@dataclass(frozen=True)
+class Options:
+    nodes: int = drawn(5, 6)
+    statements: int = drawn(5, 4, 6)
+    observed: int = drawn(1, 0, 2)
+    hidden: int = drawn(1, 2)
+    """The variables that must be summed out."""
+
+
+@dataclass(frozen=True)
+class Given:
+    parents: Rows = integers(Message("The parents of each variable, in rising order"), NODES, PARENTS, high=NODES)
+    statements: Rows | None = integers(
+        Message("Independences to test: two variables, then those that are given"),
+        STATEMENTS,
+        MENTIONED,
+        high=NODES,
+        default=None,
+    )
+    tables: tuple[Array, ...] = numbers(
+        Message("Each variable's probability of being 1, for its parents' values 00, 01, 10, 11"),
+        NODES,
+        ROWS,
+        low=0,
+        high=1,
+        symbol=r"\text{table #1, entry #2}",
+        default=None,
+    )
+    state: tuple[int, ...] | None = integers(Message("A value for every variable"), NODES, among=(0, 1), default=None)
+    target: int = integers(Message("The variable whose probability is wanted"), high=NODES, default=None)
+    evidence: Rows | None = integers(
+        Message("Observations, each a variable and its value"), OBSERVED, PAIR, low=0, default=None
+    )
+
+    @cached_property
+    def dag(self) -> Dag:
+        return Dag(dict(enumerate(self.parents, 1)))
+
+    @cached_property
+    def observed(self) -> dict[int, int]:
+        return {row[0]: row[1] for row in self.evidence or ()}
+
+    @cached_property
+    def verdicts(self) -> list[tuple[bool, bool]]:
+        return [separations(self.dag, statement) for statement in self.statements or ()]
+
+    @property
+    def patterns(self) -> list[str]:
+        """The values that the parents of any variable can take, as the columns of one table."""
+        counts = sorted(set(map(len, self.parents)))
+        return ["".join(bits) for count in counts for bits in product("01", repeat=count)]
+
+    def factor(self, node: int, values: Values, *, swapped: bool = False) -> Real:
+        bits = [values[parent] for parent in self.parents[node - 1]]
+        one = self.tables[node - 1][sum(bit << k for k, bit in enumerate(bits if swapped else bits[::-1]))]
+        return one if values[node] else 1 - one
+
+    def hidden(self, fixed: Values) -> list[int]:
+        """The variables to sum out. One that is no ancestor of a fixed one sums to 1, and is left out."""
+        return sorted(self.dag.ancestry(fixed) - set(fixed))
+
+    def terms(self, fixed: Values, *, swapped: bool = False) -> Array:
+        """The factors of each term of the sum that gives the probability of `fixed`."""
+        hidden = self.hidden(fixed)
+        cases = [{**fixed, **dict(zip(hidden, bits, strict=True))} for bits in product((0, 1), repeat=len(hidden))]
+        return array([[self.factor(node, case, swapped=swapped) for node in sorted(case)] for case in cases])
+
+    def probability(self, fixed: Values) -> Real:
+        return self.terms(fixed).prod(axis=1).sum()
+
+
+def separations(dag: Dag, statement: tuple[int, ...]) -> tuple[bool, bool]:
+    """Whether the statement holds; and whether it would, if a collider blocked as other nodes do."""
+    first, second, *observed = statement
+    paths = list(dag.paths(first, second))
+    return all(dag.blocker(path, observed) for path in paths), all(set(path) & set(observed) for path in paths)
+
+
+ANCESTORS = Mistake(
+    "ancestors-for-parents",
+    Message("The factors are conditioned on all the ancestors; each needs only the variable's own parents."),
+)
+COLLIDER = Mistake(
+    "collider-as-chain",
+    Message(
+        "A head-to-head node was treated like any other. It blocks a path unless it, or a descendant of it, is given."
+    ),
+    when=lambda given, _: any(right != wrong for right, wrong in given.verdicts),
+)
+SWAPPED = Mistake(
+    "parents-swapped",
+    Message("The parents' values were read in the wrong order: the first digit is that of the lowest-numbered parent."),
+    when=lambda given, _: given.tables is not None and max(map(len, given.parents)) > 1,
+)
+NOT_DIVIDED = Mistake(
+    "not-divided",
+    Message("This is the joint probability; it must be divided by the probability of the evidence."),
+    when=lambda given, _: bool(given.observed),
+)
+REVERSED = Mistake(
+    "condition-reversed",
+    Message(
+        "This is the probability of the evidence, given the variable. Divide by $P(e)$, not by the variable's prior."
+    ),
+    when=lambda given, _: bool(given.observed),
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    n = len(given.parents)
+    factors = Message(r"The factorisation $\prod_i P(X_i \mid U_i)$: the numbers of the variables in each set $U_i$")
+    listed = [Part("factors", factors, Subset(Label(range(1, n + 1))), "U_{#1}", (Axis("U_{#}", n),), 2)]
+    if given.statements:
+        each = (Axis("S_{#}", len(given.statements)),)
+        listed.append(
+            Part("independent", Message("Whether each statement follows from the graph"), YES_OR_NO, "S_{#1}", each, 2)
+        )
+    if given.state:
+        listed.append(
+            Part(
+                "P", Message(r"The probability of the assignment $\mathbf{x}$"), PROBABILITY, r"P(\mathbf{x})", weight=2
+            )
+        )
+    name, values = f"X_{{{given.target}}}", (Axis("v=#", (0, 1)),)
+    if given.observed:
+        joint = Message(r"The joint probabilities $P(X_{%(t)s} = v,\ e)$", t=given.target)
+        conditional = Message(r"The conditional probability $P(X_{%(t)s} = 1 \mid e)$", t=given.target)
+        listed.append(Part("joint", joint, PROBABILITY, rf"P({name} = #1,\ e)", values, 3))
+        listed.append(Part("conditional", conditional, PROBABILITY, rf"P({name} = 1 \mid e)"))
+    elif given.target:
+        marginal = Message("The marginal probability $P(X_{%(t)s} = 1)$", t=given.target)
+        listed.append(Part("marginal", marginal, PROBABILITY, f"P({name} = 1)", weight=4))
+    return listed
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    for node, parents in given.dag.parents.items():
+        work.step("factors", (node - 1,), frozenset(given.dag.ancestry(parents) if work.makes(ANCESTORS) else parents))
+    for k, (right, wrong) in enumerate(given.verdicts):
+        work.step("independent", (k,), "Y" if (wrong if work.makes(COLLIDER) else right) else "N")
+    if given.state:
+        (factors,) = given.terms(dict(enumerate(given.state, 1)), swapped=work.makes(SWAPPED))
+        work.step("P", (), math.prod(work.step("state_factors", (), factors)))
+    if given.target:
+        infer(given, work)
+    if work.exact:
+        for k, statement in enumerate(given.statements or ()):
+            work.note("paths", (k,), deciding_paths(given.dag, statement))
+
+
+def infer(given: Given, work: Work) -> None:
+    sums = []
+    for v in (0, 1):
+        factors = work.note(
+            "term_factors", (v,), given.terms({given.target: v} | given.observed, swapped=work.makes(SWAPPED))
+        )
+        terms = work.step("terms", (v,), factors.prod(axis=1))
+        sums.append(work.step("joint" if given.observed else "sums", (v,), terms.sum()))
+    evidence = work.step("evidence", (), sum(sums))
+    if not given.observed:
+        work.step("marginal", (), sums[1])
+        return
+    divisor = given.probability({given.target: 1}) if work.makes(REVERSED) else evidence
+    work.step("conditional", (), sums[1] if work.makes(NOT_DIVIDED) else sums[1] / divisor)
+    if work.exact:
+        cases = [dict(zip(given.observed, bits, strict=True)) for bits in product((0, 1), repeat=len(given.observed))]
+        work.note("otherwise", (), sum(given.probability({given.target: 1} | e) for e in cases if e != given.observed))
+        work.note("prior", (), given.probability({given.target: 1}))
+
+
+def deciding_paths(dag: Dag, statement: tuple[int, ...]) -> list[tuple[Path, int | None, list[int]]]:
+    """The shortest open path, or else all the paths; each with the node that blocks it, and its colliders."""
+    first, second, *observed = statement
+    paths = [
+        (path, dag.blocker(path, observed), dag.colliders(path)) for path in sorted(dag.paths(first, second), key=len)
+    ]
+    return [row for row in paths if row[1] is None][:1] or paths
+
+
+def validate(given: Given, options: Options) -> None:
+    for node, parents in given.dag.parents.items():
+        if list(parents) != sorted(set(parents)):
+            raise InputError(Message("list the parents in rising order, each once"), "parents", f"[{node}]")
+        if given.tables is not None and len(given.tables[node - 1]) != 2 ** len(parents):
+            cause = Message(
+                "this needs %(count)s entries, one for each combination of the parents' values", count=2 ** len(parents)
+            )
+            raise InputError(cause, "tables", f"[{node}]")
+    try:
+        given.dag.ancestry(())
+    except CycleError as error:
+        cycle = " → ".join(map(str, error.args[1]))
+        raise InputError(Message("the arrows form a cycle: %(cycle)s", cycle=cycle), "parents") from None
+    for k, statement in enumerate(given.statements or (), 1):
+        if len(set(statement)) < len(statement):
+            raise InputError(Message("a variable is named twice"), "statements", f"[{k}]")
+    if given.tables is None and (given.state or given.target):
+        raise InputError(Message("a probability is asked for, so the tables must be given"), "tables")
+    if given.evidence:
+        with at("evidence"):
+            validate_evidence(given, given.evidence)
+
+
+def validate_evidence(given: Given, evidence: Rows) -> None:
+    if not given.target:
+        raise InputError(Message("evidence needs a target, the variable whose probability is wanted"))
+    for k, (node, value) in enumerate(evidence, 1):
+        if node not in given.dag.parents or value > 1:
+            raise InputError(Message("the number of a variable is expected, then 0 or 1"), f"[{k}]")
+        if node in [given.target, *(row[0] for row in evidence[: k - 1])]:
+            raise InputError(Message("this variable is the target, or is observed already"), f"[{k}]")
+    if given.probability(given.observed) == 0:
+        raise InputError(Message("this has probability 0, so nothing can be conditioned on it"))
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    dag = draw_dag(rng, options.nodes)
+    queries = [
+        (target, observed)
+        for target in dag.parents
+        for observed in combinations(sorted(set(dag.parents) - {target}), options.observed)
+        if is_worth_asking(dag, target, observed, options.hidden + (not observed))
+    ]
+    statements = draw_statements(rng, dag, options.statements) if queries else None
+    if not statements:
+        return None
+    target, observed = rng.choice(queries)
+    tenths = [Fraction(k, 10) for k in (1, 2, 3, 4, 6, 7, 8, 9)]
+    return {
+        "parents": list(dag.parents.values()),
+        "statements": statements,
+        "tables": [rng.sample(tenths, 2 ** len(parents)) for parents in dag.parents.values()],
+        "state": [rng.randint(0, 1) for _ in dag.parents],
+        "target": target,
+        "evidence": [(node, rng.randint(0, 1)) for node in observed] or None,
+    }
+
+
+def draw_dag(rng: Random, n: int) -> Dag:
+    """A random tree and perhaps one more edge, with the arrows in a random order and at most two into any node."""
+    while True:
+        order, joined = rng.sample(range(1, n + 1), n), rng.sample(range(n), n)
+        pairs = [(joined[k], rng.choice(joined[:k])) for k in range(1, n)] + [tuple(rng.sample(range(n), 2))]
+        edges = {(order[min(pair)], order[max(pair)]) for pair in pairs}
+        dag = Dag({node: tuple(sorted(i for i, j in edges if j == node)) for node in range(1, n + 1)})
+        if max(map(len, dag.parents.values())) == 2 and any(dag.parents[i] for i, _ in edges):
+            return dag
+
+
+def is_worth_asking(dag: Dag, target: int, observed: tuple[int, ...], hidden: int) -> bool:
+    """Whether `hidden` variables must be summed out, and the evidence, if any, calls for Bayes' rule."""
+    is_below = not observed or target in dag.ancestry(observed)
+    return is_below and len(dag.ancestry([target, *observed])) == 1 + len(observed) + hidden
+
+
+def draw_statements(rng: Random, dag: Dag, count: int) -> list[tuple[int, ...]] | None:
+    """Statements about variables that no arrow joins. Each is as likely to hold as not; some turn on a collider."""
+    pools: dict[tuple[bool, bool], list[tuple[int, ...]]] = {}
+    for i, j in combinations(dag.parents, 2):
+        if i not in dag.parents[j] and j not in dag.parents[i]:
+            others = [node for node in dag.parents if node not in (i, j)]
+            for statement in [(i, j, *observed) for size in range(3) for observed in combinations(others, size)]:
+                pools.setdefault(separations(dag, statement), []).append(statement)
+    chosen: list[tuple[int, ...]] = []
+    for k in range(count):
+        holds = rng.random() < 0.5
+        pool = [s for s in pools.get((holds, holds != (k < TELLING_STATEMENTS)), []) if s not in chosen]
+        if not pool:
+            return None
+        fresh = [s for s in pool if all(s[:2] != other[:2] for other in chosen)]
+        chosen.append(rng.choice(fresh or pool))
+    return rng.sample(chosen, count)
+
+
+def network(given: Given, options: Options, trace: Trace) -> Graph:
+    nodes = {node: Node(place.real, place.imag, subscript("X", node)) for node, place in given.dag.layout().items()}
+    return Graph(Message("The graph of the network."), nodes, [Edge(*edge) for edge in given.dag.edges])
+
+
+EXERCISE = Exercise(
+    title=Message("A Bayesian network"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    parts=parts,
+    solve=solve,
+    mistakes=(ANCESTORS, COLLIDER, SWAPPED, NOT_DIVIDED, REVERSED),
+    figures={"network": network},
+)
