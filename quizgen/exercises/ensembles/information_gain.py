@@ -1,0 +1,185 @@
+"""The root of a decision tree, chosen by information gain."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from quizgen.answers.tables import Index
+from quizgen.core import (
+    Axis,
+    Exercise,
+    InputError,
+    Label,
+    Message,
+    Mistake,
+    Number,
+    Part,
+    Real,
+    Size,
+    Trace,
+    Work,
+    Written,
+    drawn,
+    integers,
+    ln,
+    log2,
+    tied_best,
+    total,
+)
+from quizgen.core.figures import Edge, Graph, Node, subscript
+
+SAMPLES = Size(Message("samples"), 2, 60)
+FEATURES = Size(Message("features"), 1, 8)
+LARGEST_CODE = 999
+NOISE = 1e-12
+"""A gain below this is floating-point error in the difference of two equal entropies."""
+MOST_PICTURED_BRANCHES = 5
+
+
+@dataclass(frozen=True)
+class Options:
+    features: int = drawn(3, 2, 4)
+    values: int = drawn(3, 2)
+    classes: int = drawn(2, 3)
+
+
+@dataclass(frozen=True)
+class Given:
+    x: tuple[tuple[int, ...], ...] = integers(
+        Message("The samples, one a row"), SAMPLES, FEATURES, low=-LARGEST_CODE, high=LARGEST_CODE
+    )
+    y: tuple[int, ...] = integers(Message("The class of each sample"), SAMPLES, low=-LARGEST_CODE, high=LARGEST_CODE)
+
+    @property
+    def columns(self) -> list[tuple[int, ...]]:
+        return list(zip(*self.x, strict=True))
+
+    @property
+    def classes(self) -> list[int]:
+        return sorted(set(self.y))
+
+    @property
+    def counts(self) -> list[int]:
+        return [self.y.count(label) for label in self.classes]
+
+    def branches(self, column: Sequence[int]) -> dict[int, list[int]]:
+        """For each value of a feature, how many samples of each class have it."""
+        joint = Counter(zip(column, self.y, strict=True))
+        return {value: [joint[value, label] for label in self.classes] for value in sorted(set(column))}
+
+
+NATS = Mistake("natural-logarithm", Message(r"Natural logarithms were used; entropy in bits takes $\log_2$."))
+PLAIN_MEAN = Mistake(
+    "branches-averaged",
+    Message("The branches' entropies were averaged equally; each is weighted by its share of the samples."),
+)
+PLAIN_SUM = Mistake(
+    "branches-added",
+    Message("The branches' entropies were added as they are; each is weighted by its share of the samples."),
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    count, bits = len(given.columns), Number(low=0, negligible=NOISE)
+    features = (Axis("A_{#}", count),)
+    return [
+        Part("H", Message("The entropy of the classes"), Number(low=0, trivial=(0,)), "H(D)", weight=2),
+        Part(
+            "conditional", Message(r"The conditional entropies $H(D \mid A_j)$"), bits, r"H(D \mid A_{#1})", features, 4
+        ),
+        Part(
+            "gains", Message("The information gains $g(D, A_j)$"), Number(negligible=NOISE), "g(D, A_{#1})", features, 3
+        ),
+        Part("root", Message("The number $j$ of the feature at the root"), Label(range(1, count + 1)), "j"),
+    ]
+
+
+def entropy(counts: Sequence[int], at: Index, work: Work) -> Real:
+    log = ln if work.makes(NATS) else log2
+    shares = work.table("shares", [Fraction(count, sum(counts)) for count in counts if count], at)
+    return total(-p * log(p) for p in shares)
+
+
+def conditional_entropy(branches: Sequence[Sequence[int]], j: int, work: Work) -> Real:
+    terms = []
+    for v, counts in enumerate(branches):
+        share = Fraction(sum(counts), sum(map(sum, branches)))
+        weight = Fraction(1, len(branches)) if work.makes(PLAIN_MEAN) else 1 if work.makes(PLAIN_SUM) else share
+        H = work.step("branch", (j, v), entropy(counts, (j + 1, v), work))
+        terms.append(work.step("weighted", (j, v), weight * H))
+    return total(terms)
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    H = work.step("H", (), entropy(given.counts, (0, 0), work))
+    gains = {}
+    for j, column in enumerate(given.columns):
+        left = work.step("conditional", (j,), conditional_entropy(list(given.branches(column).values()), j, work))
+        gains[j + 1] = work.step("gains", (j,), H - left if abs(H - left) > NOISE else Fraction(0))
+    column = given.columns[work.choose("root", (), gains) - 1]
+    if work.exact:
+        work.note("best", (), tied_best(gains))
+        work.note("check", (), [tally(column), tally(zip(column, given.y, strict=True))])
+
+
+def tally(outcomes: Iterable[Hashable]) -> tuple[list[int], Real]:
+    """How often each outcome occurs, and the entropy of those counts."""
+    counts = list(Counter(outcomes).values())
+    return counts, entropy(counts, (), Work({}))
+
+
+def validate(given: Given, options: Options) -> None:
+    if len(given.classes) < 2:
+        raise InputError(Message("all the samples are of one class, so there is nothing to split"), "y")
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    """Each feature follows the class with a reliability of its own, and is random otherwise."""
+    y = [rng.randrange(options.classes) for _ in range(rng.randint(8, 11) + 3 * (options.classes - 2))]
+    counts = Counter(y)
+    if len(counts) < options.classes or min(counts.values()) < 3 or len(set(counts.values())) == 1:
+        return None
+    columns = []
+    for j in range(options.features):
+        values = rng.sample(range(1, 1 + (2 if j else options.values)), 2 if j else options.values)
+        reliability = rng.uniform(0.1, 0.7)
+        columns.append([values[c % len(values)] if rng.random() < reliability else rng.choice(values) for c in y])
+        if min(map(columns[-1].count, values)) < 2:
+            return None
+    rng.shuffle(columns)
+    return {"x": list(zip(*columns, strict=True)), "y": y}
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    gains = sorted(trace["gains"])
+    is_clear = gains[-1] - gains[-2] >= 0.04 and len({round(gain, 3) for gain in gains}) == len(gains)
+    return is_clear and gains[0] >= 0.02 and min(trace["conditional"]) > 0
+
+
+def split(given: Given, options: Options, trace: Trace) -> Graph | None:
+    branches = given.branches(given.columns[trace["root"] - 1])
+    if len(branches) > MOST_PICTURED_BRANCHES or len(given.classes) > 4:
+        return None
+    nodes = {"root": Node(0.75 * (len(branches) - 1), 1.2, subscript("A", trace["root"]), bold=True)}
+    for v, (value, counts) in enumerate(branches.items()):
+        nodes[str(value)] = Node(1.5 * v, 0, " : ".join(map(str, counts)), bare=True)
+    edges = [Edge("root", str(value), str(value)) for value in branches]
+    return Graph(
+        Message("The split at the root, with the number of samples of each class in each branch."), nodes, edges
+    )
+
+
+EXERCISE = Exercise(
+    title=Message("Information gain"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    workable=workable,
+    parts=parts,
+    solve=solve,
+    mistakes=(NATS, PLAIN_MEAN, PLAIN_SUM),
+    figures={"split": split},
+)
