@@ -1,0 +1,34 @@
+"""Unlabelled points, which the clustering exercises share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from quizgen.core import Array, Message, Size
+from quizgen.core.figures import Points, subscript
+
+FEATURES = Size(Message("features"), 1, 6)
+DATA = Message("The points, one a row")
+SYMBOL = "x_{#1,#2}"
+MOST_NAMED = 16
+"""More names than this would cover each other in a figure."""
+
+
+def squared_distances(points: Array, others: Array) -> Array:
+    """A row for each of `points`, a column for each of `others`."""
+    differences = points[:, None] - others
+    return (differences * differences).sum(axis=2)
+
+
+def markers(x: Array, rows: Sequence[int], label: str | Message = "", style: int = 0) -> Points:
+    """These rows of two-dimensional `x`, each with its index."""
+    names = [str(i + 1) for i in rows] if len(x) <= MOST_NAMED else []
+    return Points(x[list(rows)], label, style, names)
+
+
+def cluster_markers(x: Array, clusters: Sequence[int]) -> list[Points]:
+    """A layer for each cluster. Points of cluster 0 are left out."""
+    return [
+        markers(x, np.flatnonzero(np.array(clusters) == k).tolist(), subscript("C", k), (k - 1) % 4)
+        for k in sorted(set(clusters) - {0})
+    ]
