@@ -1,0 +1,223 @@
+"""Agglomerative clustering with single, complete or average linkage."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from quizgen.core import (
+    Array,
+    Axis,
+    Exercise,
+    InputError,
+    Label,
+    Message,
+    Mistake,
+    Number,
+    Part,
+    Real,
+    Size,
+    Subset,
+    Trace,
+    Work,
+    Written,
+    are_simple,
+    convention,
+    drawn,
+    numbers,
+    sqrt,
+)
+from quizgen.core.figures import Curve, Plot
+from quizgen.core.sampling import lattice_points
+from quizgen.exercises.clustering._points import DATA, FEATURES, SYMBOL, squared_distances
+
+POINTS = Size(Message("points"), 3, 15)
+
+Cluster = frozenset[int]
+Distances = dict[tuple[Cluster, Cluster], Real]
+"""For each two clusters, the one with the lowest point first."""
+
+
+@dataclass(frozen=True)
+class Options:
+    linkage: str = convention("single", "complete", "average")
+    points: int = drawn(5, 6, 7)
+    data: str = drawn("distances", "points")
+
+
+@dataclass(frozen=True)
+class Given:
+    D: Array = numbers(
+        Message("The distances between the points"), POINTS, POINTS, low=0, symbol="d_{#1,#2}", default=None
+    )
+    x: Array = numbers(DATA, POINTS, FEATURES, symbol=SYMBOL, default=None)
+
+    @property
+    def count(self) -> int:
+        return len(self.x if self.D is None else self.D)
+
+    @cached_property
+    def squares(self) -> Array:
+        return squared_distances(self.x, self.x)
+
+
+OTHER_LINKAGES = {
+    "single": Mistake(
+        "single-linkage",
+        Message("Clusters were compared by their closest two points. That is single linkage, not the one asked for."),
+        when=lambda _, options: options.linkage != "single",
+    ),
+    "complete": Mistake(
+        "complete-linkage",
+        Message(
+            "Clusters were compared by their farthest two points. That is complete linkage, not the one asked for."
+        ),
+        when=lambda _, options: options.linkage != "complete",
+    ),
+    "average": Mistake(
+        "average-linkage",
+        Message(
+            "Clusters were compared by the mean distance of their points. That is average linkage, not the one asked for."
+        ),
+        when=lambda _, options: options.linkage != "average",
+    ),
+}
+SIZES_IGNORED = Mistake(
+    "sizes-ignored",
+    Message("The two old distances were averaged equally. They must be weighted by the sizes of the merged clusters."),
+    when=lambda _, options: options.linkage == "average",
+)
+SQUARED = Mistake(
+    "squared-distances",
+    Message("Squared distances were used. The Euclidean distance is their square root."),
+    when=lambda given, _: given.D is None,
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    n, points = given.count, range(1, given.count + 1)
+    is_whole = given.D is not None and options.linkage != "average" and are_simple(given.D, 1)
+    merges, members = (
+        (Axis("t=#", n - 1),),
+        Message("All the points of the cluster that each merge forms, by their indices"),
+    )
+    return [
+        Part("merges", members, Subset(Label(points)), "G_{#1}", merges, 2, fixed={(n - 2,): frozenset(points)}),
+        Part("heights", Message("The height of each merge"), Number(low=0, exact=is_whole), "h_{#1}", merges, 3),
+    ]
+
+
+def point_distances(given: Given, work: Work) -> Distances:
+    def distance(i: int, j: int) -> Real:
+        if given.D is not None:
+            return given.D[i, j]
+        return given.squares[i, j] if work.makes(SQUARED) else sqrt(given.squares[i, j])
+
+    return {(frozenset({i + 1}), frozenset({j + 1})): distance(i, j) for i, j in combinations(range(given.count), 2)}
+
+
+def linked(distances: list[Real], sizes: list[int], linkage: str) -> Real:
+    """The distance to a union, from the distances to its pieces and their sizes."""
+    if linkage != "average":
+        return (min if linkage == "single" else max)(distances, key=float)
+    plain = [d if isinstance(d, Fraction) else float(d) for d in distances]
+    return sum(size * d for size, d in zip(sizes, plain, strict=True)) / sum(sizes)
+
+
+def ordered(a: Cluster, b: Cluster) -> tuple[Cluster, Cluster]:
+    return (a, b) if min(a) < min(b) else (b, a)
+
+
+def merged(between: Distances, pair: tuple[Cluster, Cluster], t: int, linkage: str, work: Work) -> Distances:
+    """The distances once `pair` is one cluster."""
+    kept = {(a, b): d for (a, b), d in between.items() if a not in pair and b not in pair}
+    sizes = [1 if work.makes(SIZES_IGNORED) else len(piece) for piece in pair]
+    others = sorted({cluster for two in between for cluster in two} - set(pair), key=min)
+    for row, other in enumerate(others):
+        old = [between[ordered(piece, other)] for piece in pair]
+        kept[ordered(pair[0] | pair[1], other)] = work.step("updated", (t, row), linked(old, sizes, linkage))
+        work.note("updates", (t, row), {"other": other, "old": old, "sizes": sizes})
+    return kept
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    linkage = next((name for name, mistake in OTHER_LINKAGES.items() if work.makes(mistake)), options.linkage)
+    between = start = point_distances(given, work)
+    for t in range(given.count - 1):
+        pairs = {a | b: (a, b) for a, b in sorted(between, key=lambda pair: tuple(map(min, pair)))}
+        scores = {union: between[pair] for union, pair in pairs.items()}
+        union = work.choose("merges", (t,), scores, min)
+        closest = min(scores, key=lambda union: float(scores[union]))
+        pair = pairs.get(union, pairs[closest])  # What is no union of two clusters is taken as miscopied.
+        work.step("heights", (t,), between[pair], also=[scores[closest]] if pair != pairs[closest] else [])
+        work.note("pairs", (t,), pair)
+        if work.exact:
+            work.note("tables", (t,), triangle(between))
+            work.note("tied", (t,), ("merges", (t,)) in work.trace.alternatives)
+        between = merged(between, pair, t, linkage, work)
+    if work.exact:
+        across = [d for (a, b), d in start.items() if (a <= pair[0]) != (b <= pair[0])]
+        work.note("across", (), (across, linked(across, [1] * len(across), linkage)))
+
+
+def triangle(between: Distances) -> dict[str, Any]:
+    """The clusters, and the lower triangle of their distances."""
+    clusters = sorted({cluster for pair in between for cluster in pair}, key=min)
+    return {"clusters": clusters, "rows": [[between.get((a, b), "") for a in clusters[:-1]] for b in clusters[1:]]}
+
+
+def validate(given: Given, options: Options) -> None:
+    if (given.D is None) == (given.x is None):
+        raise InputError(Message("give either the distances D or the points x"), "D")
+    for i, j in np.ndindex((0, 0) if given.D is None else given.D.shape):
+        if i == j and given.D[i, j]:
+            raise InputError(Message("a point's distance from itself must be 0"), "D", f"[{i + 1}]", f"[{j + 1}]")
+        if given.D[i, j] != given.D[j, i]:
+            raise InputError(Message("a distance must be the same both ways"), "D", f"[{i + 1}]", f"[{j + 1}]")
+
+
+def draw(rng: Random, options: Options) -> Written:
+    """Points, or the city-block distances of points, which are whole and obey the triangle inequality."""
+    if options.data == "points":
+        return {"x": lattice_points(rng, options.points, 0, 9)}
+    x = np.array(lattice_points(rng, options.points, 0, 19))
+    return {"D": abs(x[:, None] - x).sum(axis=2).tolist()}
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    """The tree branches, where a chain would let each merge be guessed from the last."""
+    return sum(len(cluster) == 2 for cluster in trace["merges"]) >= 2
+
+
+def dendrogram(given: Given, options: Options, trace: Trace) -> Plot:
+    leaves = {frozenset({i}): [i] for i in range(1, given.count + 1)}
+    for a, b in trace["pairs"]:
+        leaves[a | b] = leaves[a] + leaves[b]
+    order = max(leaves.values(), key=len)
+    tops = {frozenset({leaf}): (float(place), 0.0) for place, leaf in enumerate(order)}
+    arches = []
+    for (a, b), height in zip(trace["pairs"], map(float, trace["heights"]), strict=True):
+        arches.append(Curve([tops[a], (tops[a][0], height), (tops[b][0], height), tops[b]]))
+        tops[a | b] = (tops[a][0] + tops[b][0]) / 2, height
+    ticks = {float(place): str(leaf) for place, leaf in enumerate(order)}
+    return Plot(
+        Message("The dendrogram."), arches, Message("point"), Message("height"), equal_scales=False, ticks=ticks
+    )
+
+
+EXERCISE = Exercise(
+    title=Message("Hierarchical clustering"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    workable=workable,
+    parts=parts,
+    solve=solve,
+    mistakes=(*OTHER_LINKAGES.values(), SIZES_IGNORED, SQUARED),
+    figures={"dendrogram": dendrogram},
+)
