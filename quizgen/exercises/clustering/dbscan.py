@@ -1,0 +1,237 @@
+"""DBSCAN: core, border and noise points, and the clusters."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+
+import numpy as np
+
+from quizgen.core import (
+    Array,
+    Axis,
+    Count,
+    Exercise,
+    Grouping,
+    Label,
+    Message,
+    Mistake,
+    Part,
+    Size,
+    Subset,
+    Trace,
+    Work,
+    Written,
+    convention,
+    drawn,
+    headings,
+    integers,
+    numbers,
+)
+from quizgen.core.figures import Curve, Plot
+from quizgen.exercises.clustering._points import (
+    DATA,
+    FEATURES,
+    MOST_NAMED,
+    SYMBOL,
+    cluster_markers,
+    markers,
+    squared_distances,
+)
+
+POINTS = Size(Message("points"), 2, 30)
+
+Group = frozenset[int]
+Neighbours = Mapping[int, Group]
+"""The neighbourhood of each point. Points are numbered from 1."""
+
+
+@dataclass(frozen=True)
+class Options:
+    metric: str = convention("euclidean", "manhattan")
+    points: int = drawn(10, 8, 14)
+
+
+@dataclass(frozen=True)
+class Given:
+    x: Array = numbers(DATA, POINTS, FEATURES, symbol=SYMBOL)
+    eps: Fraction = numbers(Message("The radius of a neighbourhood"), positive=True, symbol=r"\varepsilon")
+    min_points: int = integers(
+        Message("The fewest points in the neighbourhood of a core point, itself included"), high=POINTS.most
+    )
+
+    @cached_property
+    def squares(self) -> Array:
+        return squared_distances(self.x, self.x)
+
+    @cached_property
+    def city_blocks(self) -> Array:
+        return abs(self.x[:, None] - self.x).sum(axis=2)
+
+    def measures(self, options: Options) -> tuple[Array, Fraction]:
+        """The distances and the radius; squared, if they are Euclidean."""
+        return (self.squares, self.eps**2) if options.metric == "euclidean" else (self.city_blocks, self.eps)
+
+
+SELF_LEFT_OUT = Mistake(
+    "self-not-counted", Message("The points were not counted in their own neighbourhoods. Each one counts.")
+)
+OPEN_BALL = Mistake(
+    "boundary-left-out",
+    Message(r"Points at a distance of exactly $\varepsilon$ were left out. They are neighbours too."),
+)
+MORE_THAN = Mistake(
+    "more-than-min-points",
+    Message("A core point was taken to need more than MinPts points. Exactly MinPts are enough."),
+)
+BORDER_EXPANDS = Mistake(
+    "border-expands",
+    Message("A cluster was grown through a border point. Only core points bring their neighbours into a cluster."),
+    when=lambda given, _: given.min_points > 3,  # With fewer, a border point has no neighbour but its core point.
+)
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    n = len(given.x)
+    points, clusters = Subset(Label(range(1, n + 1))), Grouping(headings(r"\mathbf{x}_{#}", n), range(n + 1))
+    sizes = Message("The number of points in each neighbourhood")
+    return [
+        Part("counts", sizes, Count(), "n_{#1}", (Axis(r"\mathbf{x}_{#}", n),), 3),
+        Part("core", Message("The core points, by their indices"), points, weight=2),
+        Part("border", Message("The border points, by their indices"), points, weight=2),
+        Part("noise", Message("The noise points, by their indices"), points),
+        Part(
+            "clusters",
+            Message("The cluster of each point: 1, 2, … in any order, and 0 for noise"),
+            clusters,
+            "c",
+            weight=2,
+        ),
+    ]
+
+
+def neighbourhoods(given: Given, options: Options, work: Work) -> Neighbours:
+    distances, radius = given.measures(options)
+    near = distances < radius if work.makes(OPEN_BALL) else distances <= radius
+    return {i: frozenset((np.flatnonzero(row) + 1).tolist()) for i, row in enumerate(near, 1)}
+
+
+def reached(start: Iterable[int], through: Group, near: Neighbours) -> Group:
+    """The points that can be reached from `start`, going on only from points in `through`."""
+    found = set(start)
+    waiting = list(found)
+    while waiting:
+        new = near[waiting.pop()] - found
+        found |= new
+        waiting += new & through
+    return frozenset(found)
+
+
+def grow(core: Group, through: Group, near: Neighbours) -> list[Group]:
+    """What each cluster can reach. Two clusters may share a border point."""
+    clusters: list[Group] = []
+    for seed in sorted(core):
+        if not any(seed in cluster for cluster in clusters):
+            clusters.append(reached([seed], through, near))
+    return clusters
+
+
+def numbering(clusters: list[Group], core: Group, members: Group, wish: tuple[int, ...]) -> tuple[int, ...]:
+    """A cluster for each point of `members`. A shared border point goes with the core points that `wish` puts it with."""
+    numbered = []
+    for i, wanted in enumerate(wish, 1):
+        homes = [k for k, cluster in enumerate(clusters, 1) if i in cluster & members] or [0]
+        liked = [k for k in homes if k and wish[min(clusters[k - 1] & core) - 1] == wanted]
+        numbered.append((liked or homes)[0])
+    return tuple(numbered)
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    near = work.note("neighbours", (), neighbourhoods(given, options, work))
+    everything, least = frozenset(near), given.min_points + work.makes(MORE_THAN)
+    counts = work.table("counts", [len(group) - work.makes(SELF_LEFT_OUT) for group in near.values()])
+    core = work.step("core", (), frozenset(i for i, count in zip(near, counts, strict=True) if count >= least))
+    through = everything if work.makes(BORDER_EXPANDS) else core
+    inside = reached(core, through, near)
+    border = work.step("border", (), inside - core)
+    noise = work.step("noise", (), everything - core - border, also=[everything - inside])
+
+    clusters = grow(core, through, near)
+    readings = [core | border, inside, core | (everything - noise)]  # These differ only after a slip.
+
+    def nearest(wish: tuple[int, ...]) -> tuple[int, ...]:
+        rights = [numbering(clusters, core, members, wish) for members in readings]
+        return next((right for right in rights if work.parts["clusters"].kind.matches(wish, right, 3)), rights[0])
+
+    chosen = work.step("clusters", (), numbering(clusters, core, readings[0], (0,) * len(near)), nearest=nearest)
+    if work.exact:
+        groups = [frozenset(i for i in near if chosen[i - 1] == k) for k in range(1, len(clusters) + 1)]
+        work.note("groups", (), [{"core": group & core, "border": group - core, "all": group} for group in groups])
+        work.note("shared", (), [i for i in border if sum(i in cluster for cluster in clusters) > 1])
+        work.note("pairs", (), sum(j > i for i in near for j in near[i]))
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    """Each cluster starts as a core point with its neighbours. Then come a point beside a border point, and strays."""
+    eps, least, k = rng.choice([2, 3]), 3 if options.points < 10 else 4, 2 if options.points < 14 else 3
+    power = 2 if options.metric == "euclidean" else 1
+    steps = [
+        (a, b)
+        for a in range(-eps, eps + 1)
+        for b in range(-eps, eps + 1)
+        if 0 < abs(a) ** power + abs(b) ** power <= eps**power
+    ]
+    sites = [((2 * eps + 2) * j, rng.randint(0, eps)) for j in range(k)]
+    points = []
+    for site in sites:
+        seed = np.array([c + rng.randint(-1, 1) for c in site])
+        points += [seed, *(seed + step for step in rng.sample(steps, least - 1))]
+    while len(points) < options.points:
+        points.append(rng.choice(points) + np.array(rng.choice(steps)) * (1 if least > 3 else rng.choice([1, 2])))
+    rng.shuffle(points)
+    x = np.array(points) - np.min(points, axis=0)
+    gaps = (abs(x[:, None] - x) ** power).sum(axis=2)
+    near = gaps <= eps**power
+    is_core = near.sum(axis=1) >= least
+    if (gaps == 0).sum() > len(x) or not (gaps == eps**power).any() or near[:, is_core].any(axis=1).all():
+        return None
+    return {"x": x.tolist(), "eps": eps, "min_points": least}
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    """There are several clusters, and each border point has only one to go to."""
+    near, core, clusters = trace["neighbours"], trace["core"], trace["clusters"]
+    is_clear = all(len({clusters[j - 1] for j in near[i] & core}) == 1 for i in trace["border"])
+    return is_clear and len(core) > max(clusters) >= 2 and len(trace["border"]) >= 2
+
+
+def scatter_plot(given: Given, options: Options, trace: Trace) -> Plot | None:
+    if given.x.shape[1] != 2 or len(given.x) > MOST_NAMED:
+        return None
+    return Plot(Message("The points, with their indices."), [markers(given.x, range(len(given.x)))])
+
+
+def cluster_plot(given: Given, options: Options, trace: Trace) -> Plot | None:
+    if given.x.shape[1] != 2:
+        return None
+    angles = np.linspace(0, 2 * math.pi, 49 if options.metric == "euclidean" else 5)
+    ring = float(given.eps) * np.column_stack([np.cos(angles), np.sin(angles)])
+    rings = [Curve(given.x[i - 1].astype(float) + ring, style=2) for i in sorted(trace["core"])]
+    noise = [markers(given.x, [i - 1 for i in sorted(trace["noise"])], Message("noise"), 4)] if trace["noise"] else []
+    alt = Message("The clusters, with the neighbourhood of each core point dotted.")
+    return Plot(alt, [*rings, *cluster_markers(given.x, trace["clusters"]), *noise])
+
+
+EXERCISE = Exercise(
+    title=Message("Density-based clustering (DBSCAN)"),
+    given=Given,
+    options=Options,
+    draw=draw,
+    workable=workable,
+    parts=parts,
+    solve=solve,
+    mistakes=(SELF_LEFT_OUT, OPEN_BALL, MORE_THAN, BORDER_EXPANDS),
+    figures={"points": scatter_plot, "clusters": cluster_plot},
+)
