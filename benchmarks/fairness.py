@@ -16,7 +16,7 @@ from quizgen.answers.kind import Entry
 from quizgen.answers.numeric import Number, Vector
 from quizgen.answers.polynomial import Polynomial
 from quizgen.answers.tables import read_answer
-from quizgen.checks.students import Student, is_right, scored_steps, significant, typed_answers
+from quizgen.checks.students import Student, is_alternative, scored_steps, significant, typed_answers
 from quizgen.core.givens import in_floats, plain_given
 from quizgen.marking.policy import Policy
 from quizgen.papers import bank
@@ -131,7 +131,7 @@ def play(case):
         slip = kind.changed(problem.sketch.steps[place], rng)
         student = Student(problem, rng, slips={place: lambda _, slip=slip: slip})
         answers = student.answers(asked)
-        if student.finished and kind.is_possible(slip) and not is_right(problem, place, slip):
+        if student.finished and kind.is_possible(slip) and not is_alternative(problem, place, slip):
             marks = question.mark(answers, 3)
             note("slip", lost(marks) == 1, f"slip at {place}: {answers}", marks)
             results["slip blamed"].append(marks.mistake in {"misread-given", *(m.name for m in problem.mistakes)})

@@ -24,7 +24,7 @@ def test_everything_that_a_student_reads_has_chinese(texts):
 def test_translations_are_used_and_keep_their_math_and_slots(path, texts):
     for english, translated in translation.read_catalogue(path).items():
         assert english in texts
-        for pattern in (r"\$[^$]+\$", r"%\(\w+\)s"):
+        for pattern in (r"\$\$[^$]+\$\$|\$[^$]+\$", r"%\(\w+\)s"):
             assert set(re.findall(pattern, translated)) == set(re.findall(pattern, english)), english
 
 

@@ -16,6 +16,7 @@ LONGEST_EXPRESSION = 1000
 DEEPEST_NESTING = 12
 MOST_OPERATORS = 200
 LARGEST_EXPONENT = 100
+SMALLEST_EXPONENT = -300
 HIGHEST_DEGREE = 8
 MOST_TERMS = 120
 
@@ -113,7 +114,11 @@ def evaluate(tree: Tree, variables: Mapping[str, Real]) -> Real:
         raise UnreadableError(Message("This divides by zero.")) from None
     except OverflowError:
         raise UnreadableError(
-            Message("A number must be 0 or lie between 1e-%(limit)s and 1e%(limit)s in size.", limit=LARGEST_EXPONENT)
+            Message(
+                "A number must be 0 or lie between 1e%(low)s and 1e%(high)s in size.",
+                low=SMALLEST_EXPONENT,
+                high=LARGEST_EXPONENT,
+            )
         ) from None
     except ValueError:
         raise UnreadableError(Message("This has no real value.")) from None
@@ -123,7 +128,7 @@ def _value(tree: Tree, variables: Mapping[str, Real]) -> Real:
     result: Real
     match tree:
         case ("number", digits):
-            if len(digits) > 120 or abs(int(digits.partition("e")[2] or 0)) > 2 * LARGEST_EXPONENT:
+            if len(digits) > 120 or abs(int(digits.partition("e")[2] or 0)) > 4 * LARGEST_EXPONENT:
                 raise OverflowError
             result = Fraction(digits)
         case ("constant", name):
@@ -176,7 +181,7 @@ def _bounded(value: Real, *, tiny: bool) -> Real:
             raise _not_polynomial()
         return value.map(lambda coefficient: _bounded(coefficient, tiny=False))
     size = abs(float(value))
-    if not size <= 10.0**LARGEST_EXPONENT or (value and not tiny and size < 10.0**-LARGEST_EXPONENT):
+    if not size <= 10.0**LARGEST_EXPONENT or (value and not tiny and size < 10.0**SMALLEST_EXPONENT):
         raise OverflowError
     return float(value) if isinstance(value, Fraction) and value.denominator.bit_length() > 700 else value
 

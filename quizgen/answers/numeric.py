@@ -80,7 +80,7 @@ class Number(Kind):
         return self.low <= value <= self.high and float(value) not in self.trivial
 
     def agrees(self, value: Real, other: Real, scale: float) -> bool:
-        noise = 1e-9 * scale if value == 0 or isinstance(value, float) else 0
+        noise = 1e-9 * max(scale, 1) if value == 0 or isinstance(value, float) else 1e-12 * scale
         return math.isclose(float(value), float(other), rel_tol=1e-7, abs_tol=noise)
 
     def plain(self, value: Real) -> str:

@@ -113,6 +113,9 @@ def _grids(cleaned: Any, kind: Kind, sizes: Shape) -> Iterator[Grid]:
     elif isinstance(cleaned, str):
         count = None if None in sizes else math.prod(size or 0 for size in sizes)
         yield from layout.grids(kind.separate(cleaned, count))
+        yield from layout.grids(
+            re.sub(r"[)\]] *, *[(\[]|[)\]] +[(\[]", ", ", kind.separate(cleaned, count))
+        )  # groups in a row
     elif kind.fills_row:
         yield [[", ".join(_leaves(row))] for row in cleaned]
     elif all(isinstance(row, str) for row in cleaned):

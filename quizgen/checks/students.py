@@ -102,10 +102,10 @@ def scored_steps(problem: Problem, asked: Iterable[str]) -> list[Place]:
     return [(name, i) for name, i in problem.sketch.steps if name in names and i not in problem.parts[name].fixed]
 
 
-def is_right(problem: Problem, place: Place, value: Any) -> bool:
-    """Whether `value` is the key of a step, or a tie or free choice that the solver allows in its place."""
+def is_alternative(problem: Problem, place: Place, value: Any) -> bool:
+    """Whether `value` is a tie or a free choice that the solver allows at a step."""
     also, nearest = problem.sketch.alternatives.get(place, ((), None))
     kind = problem.parts[place[0]].kind
-    rights = [problem.sketch.steps[place], *listing(also)]
+    rights = listing(also)
     rights += [nearest(value)] if nearest and kind.is_possible(value) else []
     return any(kind.matches(value, right, 3) for right in rights)

@@ -11,7 +11,7 @@ from random import Random
 from quizgen.answers import numbers
 from quizgen.answers.tables import as_text
 from quizgen.checks.printing import printing_faults
-from quizgen.checks.students import is_right, scored_steps, typed_answers
+from quizgen.checks.students import is_alternative, scored_steps, typed_answers
 from quizgen.core.givens import given_numbers, plain_given
 from quizgen.core.options import choices
 from quizgen.errors import InputError, KeyMismatchError
@@ -120,7 +120,7 @@ def _marking_faults(question: Question, rng: Random) -> Iterator[str]:
     steps = dict(problem.sketch.steps)
     place = rng.choice(scored_steps(problem, question.weights))
     steps[place] = problem.parts[place[0]].kind.changed(steps[place], rng)
-    if not is_right(problem, place, steps[place]):
+    if not is_alternative(problem, place, steps[place]):
         answers = typed_answers(problem, steps, question.weights)
         if question.mark(answers, policy.digits).score(question.part_points, policy) == question.points:
             yield f"a changed entry at {place} loses no marks: {answers[place[0]]}"

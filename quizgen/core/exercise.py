@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from quizgen.answers import grammar
 from quizgen.core import arithmetic
 from quizgen.core.figures import Figure
 from quizgen.core.givens import read_given
@@ -17,6 +19,8 @@ from quizgen.core.parts import Part, Place, nested
 from quizgen.core.work import ExactWork, Mistake, Trace, Work
 from quizgen.errors import InputError
 from quizgen.messages import Message
+
+SMALLEST_KEY, LARGEST_KEY = 10.0**grammar.SMALLEST_EXPONENT, 10.0**grammar.LARGEST_EXPONENT
 
 Written = Mapping[str, Any]
 """Givens as a paper writes them: numbers, text and nested lists."""
@@ -87,7 +91,18 @@ class Problem:
     @cached_property
     def trace(self) -> Trace:
         """The exact solution."""
-        return self._solved(ExactWork(self.parts))
+        trace = self._solved(ExactWork(self.parts))
+        for (name, _), value in trace.steps.items():
+            if (
+                name in self.parts
+                and isinstance(value, Fraction | float)
+                and value
+                and not SMALLEST_KEY < abs(value) < LARGEST_KEY
+            ):
+                raise InputError(
+                    Message("with these numbers, %(part)s is too small or too large to write down", part=name)
+                )
+        return trace
 
     @cached_property
     def sketch(self) -> Trace:
@@ -105,7 +120,7 @@ class Problem:
     def shown(self, place: Place, value: Any) -> Any:
         """`value`, in its exact form if it is the key's."""
         key = self.trace.steps.get(place)
-        return key if key is not None and self.parts[place[0]].kind.agrees(key, value, 1.0) else value
+        return key if key is not None and self.parts[place[0]].kind.agrees(key, value, 0) else value
 
     def answer(self, name: str, trace: Trace | None = None) -> Any:
         """A part of the key, or of another trace, as text or nested lists of text."""

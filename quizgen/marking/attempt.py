@@ -94,7 +94,8 @@ class Attempt:
                 for place in doubtful:
                     for position, target in enumerate(replay.targets.get(place, ())):
                         samples.setdefault((place, repr(replay.course), position), []).append(target)
-            start, doubtful = end, list(self._holding("nears", samples))
+            coarse = {place for place in doubtful if place not in self.misfits}
+            start, doubtful = end, list(self._holding("nears", samples) | coarse)
         return self._holding("reaches", samples)
 
     def _holding(self, test: str, samples: dict[tuple[Place, str, int], list[Any]]) -> set[Place]:

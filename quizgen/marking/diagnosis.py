@@ -19,6 +19,7 @@ from quizgen.messages import Math, Message
 
 MOST_CELLS_OF_A_MISREADING = 12
 MOST_GIVENS_TRIED = 60
+MOST_GRAINS = 10_000
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,15 @@ def _misread(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
         for _ in range(3):  # secant steps
             given = with_number(problem.given, name, index, guess)
             targets = replace(plain, given=given).replay(Carry.WRITTEN).targets.get(computed[0])
-            if not targets or (after := _flat(targets[0])[item]) == known[1]:
+            if (
+                not targets
+                or _flat(targets[0]).shape != entered.shape
+                or (after := _flat(targets[0])[item]) == known[1]
+            ):
                 break
             step = float(guess - known[0]) * (entered[item] - after) / (after - known[1])
+            if not abs(step / grain) < MOST_GRAINS:
+                break
             better = guess + round(step / grain) * grain
             if better == guess:
                 feedback = Message(

@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from quizgen.answers.numbers import has_digits
 from quizgen.core.parts import Place
 from quizgen.marking.attempt import Attempt
 
+EASY_VALUES = (1, -1, 0.5, 0.1)
+
 
 def trivialising(attempt: Attempt) -> frozenset[Place]:
-    """The wrong entries of each row that is all zeros, or made up of easy values in place of two or more."""
+    """The wrong entries of each row that is all zeros, or has easy values in place of two or more, or of a long one."""
     rows: dict[Place, list[Place]] = {}
     for name, index in attempt.script.entries:
         part = attempt.problem.parts[name]
@@ -30,8 +33,17 @@ def _is_trivial(attempt: Attempt, row: list[Place], wrong: list[Place]) -> bool:
     if not values.any():
         return True
     entered = _numbers([attempt.script.entries[place].value for place in wrong])
-    misses = (~np.isclose(entered, _numbers([attempt.key.targets[place][0] for place in wrong]))).sum()
+    targets = _numbers([attempt.key.targets[place][0] for place in wrong])
+    misses = (~np.isclose(entered, targets)).sum()
+    if all(map(_is_made_up, entered, targets)):
+        return True
     return bool(misses >= 2 and (set(values) <= {0, 1} or len(set(values)) == 1))
+
+
+def _is_made_up(entry: float, target: float) -> bool:
+    """No slip leads from a number of several digits to an easy one far from it."""
+    is_long = not has_digits(target, 1) and not float(target).is_integer()
+    return entry in EASY_VALUES and is_long and abs(entry - target) > 0.25 * abs(target)
 
 
 def _numbers(values: list[Any]) -> Any:

@@ -7,6 +7,7 @@ from random import Random
 
 from quizgen.answers import numbers
 from quizgen.answers.numbers import Real
+from quizgen.core.arithmetic import are_simple
 from quizgen.core.exercise import BREAKDOWNS, Problem
 from quizgen.core.givens import plain_given
 from quizgen.core.work import Work
@@ -29,16 +30,21 @@ def function_values(problem: Problem) -> dict[str, list[tuple[Real, float]]]:
         mistaken += work.trace.lookups
     tables = {}
     for name, function in FUNCTIONS.items():
-        real = [argument for used, argument in needed if used == name]
+        real = [_recognised(argument) for used, argument in needed if used == name]
         arguments = {_shown(argument): argument for argument in real}
         size = len(arguments) + max(len(arguments), FEWEST_DECOYS)
-        decoys = [argument for used, argument in mistaken if used == name][: size // 3]
+        decoys = [_recognised(argument) for used, argument in mistaken if used == name][: size // 3]
         for decoy in [*decoys, *(_like(rng.choice(real), rng) for _ in range(10 * size))] if real else ():
             if len(arguments) < size and (decoy > 0 or name == "exp") and not float(function(decoy)).is_integer():
                 arguments.setdefault(_shown(decoy), decoy)
         if arguments:
             tables[name] = [(argument, function(argument)) for argument in sorted(arguments.values())]
     return tables
+
+
+def _recognised(argument: Real) -> Real:
+    """A float that is a simple fraction but for noise, as that fraction."""
+    return Fraction(argument).limit_denominator(1000) if are_simple([argument], 1000) else argument
 
 
 def _shown(argument: Real) -> str:

@@ -82,6 +82,6 @@ class _Following(ExactWork):
 
 def _scale(result: Any) -> float:
     try:
-        return float(np.abs(np.asarray(result, dtype=float)).max(initial=1))
+        return float(np.abs(np.asarray(result, dtype=float)).max(initial=0))
     except (TypeError, ValueError):
-        return 1.0
+        return 0.0

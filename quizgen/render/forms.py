@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from quizgen.answers.discrete import Subset
 from quizgen.answers.kind import RowKind
 from quizgen.answers.tables import Index
 from quizgen.core.parts import Part
@@ -86,7 +87,8 @@ def _arranged(
         return _wrapped(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
     if len(sizes) == 2:
         return _wrapped(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
-    is_wide = part.kind.fills_row or isinstance(part.kind, RowKind)
+    is_short_set = isinstance(part.kind, Subset) and len(part.kind.members) <= 8
+    is_wide = (part.kind.fills_row and not is_short_set) or isinstance(part.kind, RowKind)
     if not part.axes or is_wide or sum(map(len, titles[0])) > 22 * len(titles[0]):
         return [Grid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)]
     return _wrapped(titles[0], [("", [box(step, None) for _, step in rows])])

@@ -7,6 +7,7 @@ from quizgen.core.figures import Graph, Text
 from quizgen.messages import Message
 from quizgen.render.plots import FONTS
 from quizgen.render.templating import Templates
+from quizgen.render.text_math import columns
 
 UNIT = 50
 RADIUS = 11.5
@@ -21,9 +22,7 @@ def svg(graph: Graph, templates: Templates) -> str:
         {"at": places[name], "label": say(node.label), "note": say(node.note), "bold": node.bold, "bare": node.bare}
         for name, node in graph.nodes.items()
     ]
-    reaches = {
-        name: max(RADIUS, 2.7 * len(say(node.label).encode("gb18030")) + 4) for name, node in graph.nodes.items()
-    }
+    reaches = {name: max(RADIUS, 2.7 * columns(say(node.label)) + 4) for name, node in graph.nodes.items()}
     for node, reach in zip(nodes, reaches.values(), strict=True):
         node["reach"] = reach
     edges = [

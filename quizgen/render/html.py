@@ -20,7 +20,7 @@ class Html:
     """Math is MathML, and figures are inside the page, so that it needs no script and no network."""
 
     def math(self, latex: str) -> str:
-        return formulas.mathml(latex)
+        return "<wbr>".join(formulas.mathml(piece) if piece else " " for piece in formulas.pieces(latex, PHONE_WIDTH))
 
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)

@@ -1,14 +1,13 @@
 """Blocks as Markdown files, and as text for a terminal."""
 
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from quizgen.messages import markdown
 from quizgen.render import formulas
 from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
 from quizgen.render.html import plain
-from quizgen.render.text_math import unicode_math
+from quizgen.render.text_math import columns, unicode_math
 
 TERMINAL_WIDTH = 100
 
@@ -51,13 +50,13 @@ class Terminal(Markdown):
         return self.text(plain(text))
 
     def heading(self, level: int, text: str) -> str:
-        return f"{text}\n{'=-'[level > 2] * _columns(text)}"
+        return f"{text}\n{'=-'[level > 2] * columns(text)}"
 
     def table(self, rows: Sequence[Sequence[str]]) -> str:
         rows = [row for row in rows if any(row)]
-        widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
         lines = (
-            "".join(" " * (3 + w - _columns(cell)) + cell for cell, w in zip(row, widths, strict=True)) for row in rows
+            "".join(" " * (3 + w - columns(cell)) + cell for cell, w in zip(row, widths, strict=True)) for row in rows
         )
         return "\n".join(line.rstrip() for line in lines)
 
@@ -91,7 +90,3 @@ class Terminal(Markdown):
                 lines.append(textwrap.fill(bullet + plain(token.content), TERMINAL_WIDTH))
                 bullet = ""
         return "\n".join(lines)
-
-
-def _columns(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

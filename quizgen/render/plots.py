@@ -10,6 +10,7 @@ import numpy as np
 
 from quizgen.core.figures import Bars, Contour, Curve, Plot, Points, Text
 from quizgen.messages import Message, Translate
+from quizgen.render.text_math import columns
 
 MARKERS = [("o", "black"), ("s", "white"), ("^", "0.55"), ("D", "white"), ("X", "black"), ("*", "white")]
 LINES = [("-", 1.3, "black"), ("--", 1.1, "black"), (":", 0.9, "0.3"), ("-.", 1.0, "0.3")]
@@ -52,7 +53,7 @@ def svg(plot: Plot, translate: Translate) -> str:
     aspect = (right - left) / (top - bottom)
     width, height = (min(WIDTH, HEIGHT * aspect), min(HEIGHT, WIDTH / aspect)) if plot.equal_scales else (WIDTH, 1.8)
     labels = [say(layer.label) for layer in plot.layers if layer.label]
-    legend = 0.55 + 0.075 * max(len(label.encode("gb18030")) for label in labels) if labels else 0.15
+    legend = 0.55 + 0.075 * max(map(columns, labels)) if labels else 0.15
     size = 0.65 + width + legend, 0.55 + height
     with _lock, matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Text stays text, so matplotlib's fonts need not have its glyphs.
@@ -97,7 +98,7 @@ def _frame(plot: Plot) -> list[tuple[float, float]]:
     corners = [_floats(layer.xy).reshape(-1, 2) for layer in plot.layers if isinstance(layer, Points | Curve)]
     bars = [_floats(layer.heights) for layer in plot.layers if isinstance(layer, Bars)]
     corners += [
-        np.array([[0.8, min(heights.min(), 0)], [len(heights) + 0.2, max(heights.max(), 0)]]) for heights in bars
+        np.array([[0.6, min(heights.min(), 0)], [len(heights) + 0.4, max(heights.max(), 0)]]) for heights in bars
     ]
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     spans = np.where(high > low, high - low, 1)

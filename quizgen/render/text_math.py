@@ -71,3 +71,8 @@ def _grouped(text: str) -> str:
 def _script(text: str, small: dict[int, int], mark: str) -> str:
     tight = text.replace(" ", "")
     return tight.translate(small) if all(ord(c) in small for c in tight) else mark + _grouped(tight) + " "
+
+
+def columns(text: str) -> int:
+    """How wide `text` is, with a Chinese character as two."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

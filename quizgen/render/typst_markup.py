@@ -8,7 +8,7 @@ from quizgen.render import formulas
 from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
 from quizgen.render.typst_math import equation, literal
 
-LINE_WIDTH = 80
+LINE_WIDTH = 74
 MARKUP = {
     "paragraph_open": "", "paragraph_close": "\n\n", "heading_open": "#step[", "heading_close": "]\n\n",
     "bullet_list_open": "#list(", "ordered_list_open": "#enum(", "list_item_open": "[", "list_item_close": "],",
@@ -82,7 +82,9 @@ def _token(token: Any) -> str:
         case "text":
             return f"#{literal(token.content)};" if token.content else ""
         case "math_inline":
-            return equation(token.content)
+            return "#sym.zws;".join(
+                equation(piece) if piece else " " for piece in formulas.pieces(token.content, LINE_WIDTH // 2)
+            )
         case "code_inline":
             return f"#raw({literal(token.content)});"
         case "ordered_list_open":

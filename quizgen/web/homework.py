@@ -27,11 +27,13 @@ pages = Blueprint("homework", __name__)
 LONGEST_GIVENS = 8000
 SEPARATORS = [r"[,\s]+", r"\s*[;\n]\s*", r"\s*(?:\||\n\s*\n)\s*"]
 """Between numbers, rows, and blocks such as classes."""
+EMPTY = "-"
 JOINS = ["  ", "\n", "\n\n"]
 
 
 def as_lists(text: str, depth: int) -> Any:
     """Typed numbers as lists nested `depth` deep. Brackets may part the rows and blocks too."""
+    text = re.sub(r"([(\[]) *([)\]])", rf"\1{EMPTY}\2", text)
     for closing, separator in ((r"[)\]]\s*[)\]]\s*,?\s*(?=[(\[])", "|"), (r"[)\]]\s*,?[ \t]*\n?[ \t]*(?=[(\[])", ";")):
         text = re.sub(closing, separator, text)
     return _split(re.sub(r"[()\[\]]", "", text), depth)
@@ -40,12 +42,16 @@ def as_lists(text: str, depth: int) -> Any:
 def _split(text: str, depth: int) -> Any:
     if depth == 0:
         return text.strip()
+    if text.strip() == EMPTY:
+        return []
     separator = r"[,;\s]+" if depth == 1 else SEPARATORS[min(depth, len(SEPARATORS)) - 1]
     return [_split(piece, depth - 1) for piece in re.split(separator, text.strip()) if piece.strip()]
 
 
 def as_typed(value: Any, depth: int) -> str:
-    return JOINS[min(depth, len(JOINS)) - 1].join(as_typed(item, depth - 1) for item in value) if depth else str(value)
+    if depth == 0:
+        return str(value)
+    return JOINS[min(depth, len(JOINS)) - 1].join(as_typed(item, depth - 1) for item in value) or EMPTY
 
 
 @lru_cache(maxsize=64)

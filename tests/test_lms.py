@@ -1,0 +1,132 @@
+"""Read each export back with a reader written from the formats' descriptions, and grade with it."""
+
+import base64
+import html
+import math
+import re
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from quizgen import api
+from quizgen.errors import InputError
+from quizgen.papers.catalogue import Catalogue
+
+PAPER = """
+title = "A/B ]]> {1:NM:=1}"
+[[question]]
+exercise = "hmm-viterbi"
+given = { pi = [0.2, 0.4, 0.4], A = [[0.5, 0.2, 0.3], [0.3, 0.5, 0.2], [0.2, 0.3, 0.5]], B = [[0.5, 0.5], [0.4, 0.6], [0.7, 0.3]], obs = [1, 2, 1] }
+[[question]]
+exercise = "gaussian-boundary"
+given = { classes = [[[3, 4], [3, 8], [2, 6], [4, 6]], [[3, 0], [3, -4], [1, -2], [5, -2]]] }
+ask = ["boundary"]
+[[question]]
+exercise = "pca-two-class"
+given = { classes = [[[-5, -5], [-5, -4], [-4, -5], [-5, -6], [-6, -5]], [[5, 5], [5, 6], [6, 5], [5, 4], [4, 5]]] }
+ask = ["direction"]
+"""
+VITERBI = [0.1, 0.16, 0.28, 0.028, 0.0504, 0.042, 0.00756, 0.01008, 0.0147, 3, 3, 3, 2, 2, 3, 3, 3, 3, 0.0147]
+PARABOLA = [1, 0, -6, -16 / 3, (59 - 4 * math.log(2)) / 3]
+"""Duda, Hart and Stork's x₂ = 3.514 − 1.125 x₁ + 0.1875 x₁², divided by 0.1875."""
+BLANK = re.compile(r"\{(\d*):([A-Z_]+):(.*?)(?<!\\)\}")
+QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lms")
+    (folder / "p.toml").write_text(PAPER)
+    api.build(folder / "p.toml", folder / "exam", variants=2, formats=["md"], skip=["solutions", "keys"])
+    return folder / "exam"
+
+
+def cloze(question):
+    """Each blank's weight, and its alternatives as credit, answer and feedback."""
+    blanks = []
+    for weight, _, body in BLANK.findall(question.findtext("questiontext/text")):
+        found = [
+            re.fullmatch(r"(=|%\d+%)(.+?)(?:(?<!\\)#(.*))?", html.unescape(item)).groups() for item in body.split("~")
+        ]
+        blanks.append(
+            (
+                int(weight),
+                [(1 if credit == "=" else int(credit[1:-1]) / 100, answer, note) for credit, answer, note in found],
+            )
+        )
+    return blanks
+
+
+def moodle_marks(blank, typed):
+    for credit, answer, feedback in blank[1]:
+        value, tolerance = map(float, answer.split(":"))
+        if abs(typed - value) <= tolerance + 1e-14:
+            return credit, feedback
+    return 0, None
+
+
+def canvas_marks(item, typed):
+    scale = re.search(
+        r"Multiply it by \\\(10\^\{(\d+)\}", item.findtext("presentation/material/mattext", namespaces=QTI)
+    )
+    low, high = (float(item.findtext(f".//{bound}", namespaces=QTI)) for bound in ("vargte", "varlte"))
+    return low <= round(typed * 10 ** int(scale[1] if scale else 0), 4) <= high
+
+
+def test_moodle(exam):
+    root = ElementTree.parse(api.export(exam, "moodle", exam.parent / "m.xml")).getroot()
+    assert [question.get("type") for question in root] == ["category", "cloze", "cloze"] * 3
+    assert root[0].findtext("category/text") == "$course$/top/A//B ]]> {1:NM:=1}/Question 1"
+    viterbi, boundary, direction = (cloze(root[n]) for n in (1, 4, 7))
+    for blanks, right in ((viterbi, VITERBI), (boundary, PARABOLA), (direction, [0.707, 0.707])):
+        assert [moodle_marks(blank, float(f"{value:.3g}"))[0] for blank, value in zip(blanks, right, strict=True)] == [
+            1
+        ] * len(right)
+    assert sum(weight for weight, _ in viterbi[:9]) / sum(weight for weight, _ in viterbi) == 0.6
+    assert [moodle_marks(viterbi[8], typed)[0] for typed in (0.0148, 0.01481, 0.015, 0)] == [1, 0, 0.5, 0]
+    credit, feedback = moodle_marks(viterbi[3], 0.077)
+    assert credit == 0 and "as in the forward algorithm" in feedback
+    assert moodle_marks(direction[0], -0.707)[0] == 0
+    assert "first entry that is not 0 positive" in root[7].findtext("questiontext/text")
+    solution = root[1].find("generalfeedback")
+    assert f"@@PLUGINFILE@@/{solution.find('file').get('name')}" in solution.findtext("text")
+    assert base64.b64decode(solution.findtext("file")).startswith(b"<svg")
+
+
+def test_canvas(exam):
+    archive = zipfile.ZipFile(api.export(exam, "canvas", exam.parent / "c.zip"))
+    listed = {
+        file.get("href") for file in ElementTree.fromstring(archive.read("imsmanifest.xml")).iterfind(".//{*}file")
+    }
+    assert listed == set(archive.namelist()) - {"imsmanifest.xml"}
+    quizzes = [name for name in sorted(listed) if name.endswith(".xml") and "meta" not in name]
+    assert len(quizzes) == 2
+    quiz = ElementTree.fromstring(archive.read(quizzes[0]))
+    items = [
+        ([entry.text for entry in item.iterfind(".//fieldentry", QTI)], item) for item in quiz.iterfind(".//item", QTI)
+    ]
+    assert sum(float(points) for (_, points), _ in items) == pytest.approx(30)
+    numerical = [item for (kind, _), item in items if kind == "numerical_question"]
+    right = [*VITERBI, *PARABOLA, 0.707, 0.707]
+    assert all(canvas_marks(item, float(f"{value:.3g}")) for item, value in zip(numerical, right, strict=True))
+    assert [canvas_marks(numerical[6], typed) for typed in (0.00759, 0.00761, 0)] == [True, False, False]
+    assert all(len(item.findall(".//setvar", QTI)) == 1 for item in numerical)
+    assert set(re.findall(r"FILEBASE%24/([\w/.]+)", archive.read(quizzes[0]).decode())) <= listed
+
+
+def test_an_export_cannot_go_among_the_papers_to_hand_out(exam):
+    with pytest.raises(InputError, match="holds the keys"):
+        api.export(exam, "moodle", exam / "students" / "m.xml")
+
+
+def test_every_exercise_exports_with_a_right_answer_for_each_blank(tmp_path):
+    names = Catalogue().names
+    (tmp_path / "p.toml").write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in names))
+    api.build(
+        tmp_path / "p.toml", tmp_path / "exam", variants=1, formats=["md"], skip=["solutions", "keys", "workbook"]
+    )
+    root = ElementTree.parse(api.export(tmp_path / "exam", "moodle", tmp_path / "m.xml")).getroot()
+    assert len(root) == 2 * len(names)
+    for question in root.iterfind("question[@type='cloze']"):
+        assert cloze(question) and all(1 in [credit for credit, _, _ in blank[1]] for blank in cloze(question))

@@ -1,0 +1,158 @@
+import html
+import io
+import re
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from pypdf import PdfReader
+
+from quizgen import api
+from quizgen.errors import InputError
+from quizgen.papers.catalogue import Catalogue
+from quizgen.web import advice, mock
+from quizgen.web.app import create_app
+from quizgen.web.progress import Attempt, Progress
+from quizgen.web.site import Site
+
+CATALOGUE = Catalogue()
+AUTOMATIC = [name for name in CATALOGUE.names if name != "written"]
+BOXES = {
+    "given.pi": "0.2 0.4 0.4",
+    "given.A": "0.5 0.2 0.3\r\n0.3 0.5 0.2\r\n0.2 0.3 0.5",
+    "given.B": "[[0.5,0.5],[0.4,0.6],[0.7,0.3]]",
+    "given.obs": "1，2，1",
+}
+
+
+@pytest.fixture
+def progress(tmp_path):
+    return Progress(tmp_path / "progress.sqlite3")
+
+
+@pytest.fixture
+def client(progress):
+    return create_app(Site(progress)).test_client()
+
+
+def fields(name, answer):
+    if not isinstance(answer, list):
+        return {name: answer}
+    return {field: text for n, item in enumerate(answer) for field, text in fields(f"{name}.{n}", item).items()}
+
+
+def key_of(tmp_path, problem, seed):
+    (tmp_path / "p.toml").write_text(f'[[question]]\nproblem = "{problem}"')
+    return api.solve(tmp_path / "p.toml", seed=seed).data()["questions"][0]["key"]
+
+
+@pytest.mark.parametrize("name", AUTOMATIC)
+def test_every_exercise_can_be_answered_in_full_through_its_form(client, tmp_path, name):
+    for level in ("easy", "medium", "hard"):
+        problem = client.get(f"/next?exercise={name}&level={level}").location.split("/")[2]
+        inputs = re.findall(
+            r'<input (?:type="(\w+)" )?name="(q1[^"]*)" value="([^"]*)"', client.get(f"/problem/{problem}/1").text
+        )
+        key = {
+            field: text
+            for part, answer in key_of(tmp_path, problem, 1).items()
+            for field, text in fields(f"q1.{part}", answer).items()
+        }
+        form = {"action": ["check"]}
+        for kind, field, value in inputs:
+            if not kind or value in key[field].split(", "):
+                form.setdefault(field, []).append(value if kind else key.get(field, ""))
+        assert "All correct." in client.post(f"/problem/{problem}/1", data=form).text, problem
+
+
+@pytest.mark.parametrize("name", [name for name in CATALOGUE.names if CATALOGUE.exercise(name).draw])
+def test_the_homework_form_takes_its_own_example(client, name):
+    form = client.get(f"/homework/{name}").text
+    typed = re.findall(r'name="(given\.\w+)" (?:value="([^"]*)"|[^>]*>([^<]*)</textarea>)', form)
+    reply = client.post(f"/homework/{name}", data={field: html.unescape(line or text) for field, line, text in typed})
+    assert reply.status_code == 200 and 'value="check"' in reply.text
+
+
+def test_homework(client):
+    reply = client.post(
+        "/homework/hmm-forward", data=BOXES | {"action": "check", "q1.alpha.2.0": "0.4187", "q1.P": "0.130"}
+    ).text
+    assert "the decimal point has slipped" in reply
+    refusal = client.post("/homework/hmm-forward?lang=zh", data=BOXES | {"given.pi": "0.2 0.4 <b>"})
+    assert refusal.status_code == 400 and "“&lt;b&gt;”不是整数" in refusal.text
+    assert "from 1 to 40" in client.post("/homework/hmm-forward?lang=en", data=BOXES | {"given.obs": "1 " * 500}).text
+
+
+def test_unreadable_input_costs_nothing(client, progress):
+    reply = client.post(
+        "/problem/hmm-forward-easy/1", data={"action": "check", "q1.P": "1/0", "q1.alpha.0.0": "9"}
+    ).text
+    assert "This divides by zero." in reply and progress.attempts("local") == []
+
+
+def test_a_hint_skips_what_is_right_and_what_is_uncovered(client):
+    reply = client.post(
+        "/homework/hmm-forward", data=BOXES | {"action": "hint", "q1.alpha.0.0": "0.1", "hinted": "1"}
+    ).text
+    assert re.findall(r'name="hinted" value="(\d+)"', reply) == ["1", "2"]
+    assert "<mn>0.28</mn>" in reply and "<mn>0.077</mn>" not in reply
+
+
+def test_a_selection_downloads_as_a_pdf(client):
+    reply = client.get("/download?exercise=hmm/hmm-forward&exercise=ensembles/adaboost&level=easy&solutions")
+    text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(reply.data)).pages)
+    assert "The forward algorithm" in text and "Round 1" in text
+    assert client.get("/download?" + "problem=adaboost-easy&" * 21).status_code == 400
+
+
+def test_guards(client):
+    assert client.get("/", headers={"Host": "example.test"}).status_code == 403
+    for headers in ({"Origin": "http://example.test"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}):
+        assert client.post("/mock", data={"paper": "midterm"}, headers=headers).status_code == 403
+    assert client.post("/problem/adaboost-easy/1", data={"q1.Z.0": "1" * 400_000}).status_code == 413
+    for path in ("/static/../pages/style.css", "/static/layout.html.j2", "/instructor/exam.json", "/problem/nothing/1"):
+        assert client.get(path).status_code == 404
+
+
+def test_a_shared_site_keeps_browsers_apart_and_solves_no_homework(progress):
+    app = create_app(Site(progress, shared=True, homework=False))
+    first, second = app.test_client(), app.test_client()
+    first.post("/problem/hmm-forward-easy/1", data={"action": "check", "q1.P": "0.9"})
+    sitting = first.post("/mock", data={"paper": "midterm"}).location
+    assert ["<meter" in browser.get("/progress").text for browser in (first, second)] == [True, False]
+    assert [browser.get(sitting).status_code for browser in (first, second)] == [200, 404]
+    assert first.post("/homework/hmm-forward", data=BOXES).status_code == 403
+
+
+def test_after_the_deadline_the_last_draft_counts(client, progress, monkeypatch):
+    sitting = client.post("/mock", data={"paper": "midterm"}).location
+    client.post(sitting, data={"action": "draft", "q1.x": "in time"})
+    later = time.time() + 86_400
+    monkeypatch.setattr(mock.time, "time", lambda: later)
+    client.post(sitting, data={"q1.x": "late"})
+    assert "Your marks" in client.get(sitting).text
+    assert progress.mocks("local")[0].fields == {"q1.x": "in time"}
+
+
+def test_what_next_favours_weak_and_long_unseen_topics():
+    now, done = 30 * advice.DAY, [("fresh", 1, 30), ("weak", 0.1, 30), ("stale", 1, 0)]
+    attempts = [Attempt(day * advice.DAY, topic, "", topic, share, False, "") for topic, share, day in done]
+    order = advice.neediest(["fresh", "unseen", "stale", "weak"], advice.standings(attempts, "topic"), now)
+    assert order == ["weak", "stale", "unseen", "fresh"]
+
+
+def test_progress_of_schema_1_opens_and_a_newer_one_is_left_alone(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old")) as database:
+        database.executescript(
+            """CREATE TABLE attempt (learner, time, topic, exercise, problem, share, helped, mistake, answers);
+            INSERT INTO attempt VALUES ('local', 1, 'hmm', 'hmm-forward', 'hmm-forward-easy/1', 0.5, 0, 'no-emission', '{}');
+            PRAGMA user_version = 1"""
+        )
+    assert advice.recurring_mistakes(Progress(tmp_path / "old").attempts("local")) == [
+        ("hmm-forward", "no-emission", 1)
+    ]
+    with closing(sqlite3.connect(tmp_path / "new")) as database:
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="newer quizgen"):
+        Progress(tmp_path / "new")
