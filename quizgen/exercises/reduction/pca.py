@@ -1,0 +1,329 @@
+"""Principal component analysis, from samples or from a covariance matrix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, pairwise, product
+from random import Random
+
+import numpy as np
+
+from quizgen.answers.numbers import Real
+from quizgen.core import (
+    PROBABILITY,
+    YES_OR_NO,
+    Array,
+    Axis,
+    Exercise,
+    InputError,
+    Label,
+    Message,
+    Mistake,
+    Number,
+    Part,
+    Size,
+    Trace,
+    Vector,
+    Work,
+    Written,
+    convention,
+    drawn,
+    headings,
+    numbers,
+    total,
+)
+from quizgen.core.eigen import eigenspace, eigenvalues, eigenvector, spectrum
+from quizgen.core.figures import Bars, Curve, Plot, Points
+from quizgen.core.linalg import inverse, is_symmetric, mean, norm, scatter, zeros
+from quizgen.exercises.reduction import _linear
+from quizgen.exercises.reduction.pca_two_class import MINOR_AXIS, NOT_NORMALISED
+
+POINTS = Size(Message("points"), 2, 30)
+FEATURES = Size(Message("features"), 2, 5)
+REACH = 4
+NOISE = 1e-12
+
+
+@dataclass(frozen=True)
+class Options:
+    divisor: str = convention("n", "n-1")
+    start: str = drawn("points", "covariance")
+    points: int = drawn(5, 4, 6)
+    dimension: int = drawn(2, 3)
+    outlier: bool = drawn(False, True)
+
+
+@dataclass(frozen=True)
+class Given:
+    x: Array = numbers(Message("The samples"), POINTS, FEATURES, symbol=r"\text{point #1, } x_{#2}", default=None)
+    C: Array = numbers(Message("The covariance matrix $C$"), FEATURES, FEATURES, symbol="C_{#1#2}", default=None)
+    mean: Array = numbers(Message("Mean"), FEATURES, symbol="m_{#1}", default=None)
+    threshold: Fraction | None = numbers(
+        Message("The proportion of variance to keep"), positive=True, high=1, default=None
+    )
+    test: Array = numbers(Message("A new point"), FEATURES, symbol="x_{#1}", default=None)
+    limit: Fraction = numbers(
+        Message("The squared distance beyond which a point is an outlier"), positive=True, default=Fraction(9)
+    )
+
+    @property
+    def dimension(self) -> int:
+        return len(self.C if self.x is None else self.x.T)
+
+
+def has_points(given: Given, options: Options) -> bool:
+    return given.x is not None
+
+
+def has_test(given: Given, options: Options) -> bool:
+    return given.test is not None
+
+
+NOT_CENTRED = Mistake("not-centred", Message("The mean was not subtracted from the points."), has_points)
+RAW_PROJECTIONS = Mistake(
+    "projections-not-centred",
+    Message("The points were projected as they are; the mean must be subtracted first."),
+    has_points,
+)
+OTHER_DIVISOR = Mistake(
+    "other-divisor",
+    Message("The divisors $N$ and $N - 1$ were mixed up; use the one that the question gives."),
+    has_points,
+)
+NO_DIVISOR = Mistake("no-divisor", Message("The sums of products were not divided by anything."), has_points)
+DIAGONAL = Mistake(
+    "variances-for-eigenvalues",
+    Message(r"These are the diagonal entries of $C$; the eigenvalues are the roots of $\det(C - \lambda I) = 0$."),
+)
+EUCLIDEAN = Mistake(
+    "euclidean", Message("This is the squared Euclidean distance; $C^{-1}$ belongs between the two factors."), has_test
+)
+NOT_INVERTED = Mistake(
+    "not-inverted", Message("The distance was computed with $C$; it needs the inverse $C^{-1}$."), has_test
+)
+
+
+def parts(given: Given, options: Options) -> Iterator[Part]:
+    d, more = given.dimension, int(given.test is not None)  # With every part, the weights sum to 20.
+    if given.x is not None:
+        yield Part("mean", Message(r"The mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", d),))
+        yield _linear.matrix_part("C", Message("The covariance matrix $C$"), "C_{#1#2}", d, 2 + more)
+    yield _linear.eigenvalues_part(Message("The eigenvalues of $C$, largest first"), d, 2 + more)
+    first = Message(r"The first principal direction, as a unit vector $\mathbf{u}$ (either sign is right)")
+    yield Part(
+        "direction", first, Vector(headings("u_{#}", d), Number(-2, 2), possible=any), r"\mathbf{u}", weight=1 + more
+    )
+    if given.x is not None:
+        scores = Message(r"The projections $z_i = \mathbf{u}^\mathsf{T}(\mathbf{x}_i - \mathbf{m})$")
+        yield Part("projections", scores, Number(), "z_{#1}", (Axis("z_{#}", len(given.x)),), 2 + more)
+    kept = Message("The proportion $p_k$ of the total variance that the first $k$ components keep together")
+    yield Part("proportion", kept, PROBABILITY, "p_{#1}", (Axis("p_{#}", d - 1),), 1 + more)
+    if given.threshold is not None:
+        yield Part(
+            "k", Message("The least number of components that keeps enough variance"), Label(range(1, d + 1)), "k"
+        )
+    error = (
+        Message(r"The expected reconstruction error $E$, the mean of $\lVert \mathbf{x} - \hat{\mathbf{x}} \rVert^2$")
+        if given.x is None
+        else Message(r"The total reconstruction error $E = \sum_i \lVert \mathbf{x}_i - \hat{\mathbf{x}}_i \rVert^2$")
+    )
+    yield Part("error", error, Number(low=0), "E")
+    if given.test is not None:
+        distance = Message("The squared Mahalanobis distance $D^2$ of the new point")
+        yield Part("distance", distance, Number(low=0), "D^2", weight=3)
+        yield Part("outlier", Message("Is the new point an outlier?"), YES_OR_NO)
+
+
+def divisor_of(given: Given, options: Options, work: Work) -> int:
+    if given.x is None or work.makes(NO_DIVISOR):
+        return 1
+    return len(given.x) - ((options.divisor == "n-1") != work.makes(OTHER_DIVISOR))
+
+
+def solve(given: Given, options: Options, work: Work) -> None:
+    m, C, divisor = given.mean, given.C, work.note("divisor", (), divisor_of(given, options, work))
+    if given.x is not None:
+        m = work.table("mean", mean(given.x))
+        centred = work.step("centred", (), given.x - (zeros(len(m)) if work.makes(NOT_CENTRED) else m))
+        C = work.table("C", work.step("scatter", (), centred.T @ centred) / Fraction(divisor))
+
+    if work.makes(DIAGONAL):
+        values = list(work.table("eigenvalues", sorted(C.diagonal(), reverse=True)))
+    else:
+        values = spectrum(work, "eigenvalues", C)
+    u = first_direction(C, values, work)
+    if given.x is not None:
+        z = work.table("projections", (given.x if work.makes(RAW_PROJECTIONS) else centred) @ u)
+    proportions(given, C, values, work)
+
+    def other_errors() -> Iterator[Real]:
+        yield (C.trace() - values[0]) * divisor
+        if given.x is not None:
+            yield ((centred - np.outer(z, u)) ** 2).sum()
+            yield (centred**2).sum() - z @ z
+
+    work.step("error", (), total(values[1:]) * divisor, also=other_errors)
+    if given.test is not None:
+        mahalanobis(given, m, C, values, work)
+    if work.exact:
+        _linear.note_eigenproblem(work, C, values[0])
+        work.note("along", (), _linear.in_whole_numbers(eigenspace(C, values[0])[0]))
+        work.note("diagonal", (), C.diagonal())
+        axis = np.array(u, dtype=float)
+        work.note("variance", (), axis @ np.array(C, dtype=float) @ axis)
+
+
+def first_direction(C: Array, values: list[Real], work: Work) -> Array:
+    if not work.makes(NOT_NORMALISED):
+        return eigenvector(work, "direction", (), C, values[-1 if work.makes(MINOR_AXIS) else 0])
+    v = _linear.in_whole_numbers(eigenspace(C, eigenvalues(C)[0])[0])
+    return work.step("direction", (), v, nearest=lambda entry: v * (entry @ v) / norm(v) ** 2)
+
+
+def proportions(given: Given, C: Array, values: list[Real], work: Work) -> None:
+    sums = [work.step("kept", (k,), kept) for k, kept in enumerate(accumulate(values))]
+    whole = C.trace() if work.exact else sums[-1]  # The same number, but the trace is always rational.
+    p = work.table("proportion", [s / whole for s in sums[:-1]], also=lambda: [[s / C.trace() for s in sums[:-1]]])
+    if given.threshold is not None:
+        enough = [float(share) >= given.threshold - NOISE for share in [*p, 1]]
+        work.step("k", (), enough.index(True) + 1)
+
+
+def mahalanobis(given: Given, m: Array, C: Array, values: list[Real], work: Work) -> None:
+    offset = work.step("offset", (), given.test - m)
+    metric = work.step("inverse", (), C if work.makes(NOT_INVERTED) else inverse(C))
+    weighted = work.step("weighted", (), offset if work.makes(EUCLIDEAN) else metric @ offset)
+
+    def by_components() -> Iterator[Real]:
+        if all(values):
+            z = np.array(offset, dtype=float) @ np.linalg.eigh(np.array(C, dtype=float))[1][:, ::-1]
+            yield float((z**2 / np.array(values, dtype=float)).sum())
+
+    is_mistaken = work.makes(EUCLIDEAN) or work.makes(NOT_INVERTED)
+    distance = work.step("distance", (), offset @ weighted, also=() if is_mistaken else by_components)
+    work.step("outlier", (), "Y" if distance > given.limit else "N")
+
+
+def validate(given: Given, options: Options) -> None:
+    if (given.x is None) == (given.C is None):
+        raise InputError(Message("give either the samples x or the covariance matrix C"), "x")
+    if given.x is not None and given.mean is not None:
+        raise InputError(Message("the mean follows from the samples, so it cannot be given"), "mean")
+    place, C = ("C", given.C) if given.x is None else ("x", scatter(given.x, mean(given.x)))
+    if given.x is None and not is_covariance(C):
+        raise InputError(Message("a covariance matrix is symmetric and has no negative eigenvalue"), "C")
+    if not C.any():
+        raise InputError(Message("all the points are the same, so no direction is best"), place)
+    if given.test is not None and given.x is None and given.mean is None:
+        raise InputError(Message("the distance of a new point needs the mean"), "mean")
+    if given.test is not None and _linear.is_nearly_singular(C):
+        raise InputError(Message("the covariance is singular, or nearly, so there is no Mahalanobis distance"), "test")
+
+
+def is_covariance(C: Array) -> bool:
+    """No root is negative exactly when the signs of the characteristic polynomial alternate."""
+    return is_symmetric(C) and all(c * (-1) ** k >= 0 for k, c in enumerate(_linear.characteristic(C)))
+
+
+def draw(rng: Random, options: Options) -> Written | None:
+    """Choose the principal axis. A third feature is uncorrelated with the other two, so the cubic factorises."""
+    d, u = options.dimension, np.array(rng.choice(_linear.AXES))
+    order, m = rng.sample(range(d), d), np.array(rng.sample([-4, -3, -2, -1, 1, 2, 3, 4, 5, 6], d))
+    written: dict[str, object] = {}
+    if options.start == "covariance":
+        C = np.diag([rng.randint(1, 9)] * 2 + [rng.randint(1, 12)] * (d - 2))
+        C[:2, :2] += np.outer(u, u) * rng.randint(1, 24 // int(u @ u) + 1)
+        written |= {"C": C[np.ix_(order, order)].tolist(), "mean": m.tolist() if options.outlier else None}
+    elif (centred := centred_points(rng, u, options.points, d)) is not None:
+        written["x"] = (m + centred[:, order]).tolist()
+    else:
+        return None
+    if d > 2:
+        written["threshold"] = Fraction(rng.choice([60, 70, 75, 80, 85, 90, 95, 98]), 100)
+    if options.outlier:
+        offset = [rng.choice([-4, -3, -2, -1, 1, 2, 3, 4]) for _ in range(d)]
+        written |= {"test": (m + offset).tolist(), "limit": rng.choice([4, 6, 9])}
+    return written
+
+
+@cache
+def grid(size: int, reach: int) -> Array:
+    return np.array(list(product(range(-reach, reach + 1), repeat=size)))
+
+
+def centred_points(rng: Random, u: Array, count: int, d: int) -> Array | None:
+    """Whole points that sum to 0. The last two are placed so that the parts along and across `u` are uncorrelated."""
+    free = np.array(rng.choices(grid(2, REACH - 1), k=count - 2))
+    across, second_last = np.array([-u[1], u[0]]), grid(2, REACH)
+    last = -free.sum(axis=0) - second_last
+    skew = (free @ u) @ (free @ across) + sum((p @ u) * (p @ across) for p in (second_last, last))
+    fits = np.flatnonzero((skew == 0) & (np.abs(last).max(axis=1) <= REACH))
+    if not len(fits):
+        return None
+    pick = rng.choice(list(fits))
+    points = np.vstack([free, second_last[pick], last[pick]])
+    if d == 2:
+        return points
+    columns = np.column_stack([grid(count - 1, 2), -grid(count - 1, 2).sum(axis=1)])
+    uncorrelated = columns[~(columns @ points).any(axis=1) & columns.any(axis=1)]
+    return np.column_stack([points, rng.choice(list(uncorrelated))]) if len(uncorrelated) else None
+
+
+def workable(given: Given, options: Options, trace: Trace) -> bool:
+    values = trace["eigenvalues"]
+    if values[-1] < 0.2 or any(small > 0.75 * large for large, small in pairwise(values)):
+        return False
+    if np.count_nonzero(np.abs(np.array(trace["direction"], dtype=float)) > 0.1) < 2:
+        return False
+    if given.x is not None and not (_linear.are_distinct(given.x) and min(map(abs, trace["projections"])) > 0.1):
+        return False
+    if given.threshold is not None and min(abs(p - given.threshold) for p in trace["proportion"]) < 0.015:
+        return False
+    return given.test is None or 0.1 < abs(trace["distance"] / given.limit - 1) < 1.5
+
+
+def projection(given: Given, options: Options, trace: Trace) -> Plot | None:
+    if given.x is None or given.dimension != 2:
+        return None
+    m, u = np.array(trace["mean"], dtype=float), np.array(trace["direction"], dtype=float)
+    z = np.array(trace["projections"], dtype=float)
+    rebuilt = m + z[:, None] * u
+    layers = [
+        *(Curve(pair, style=2) for pair in zip(given.x, rebuilt, strict=True)),
+        Curve(m + np.outer([1.2 * z.min(), 1.25 * z.max()], u), "u", arrow=True),
+    ]
+    markers = [Points(rebuilt, Message("reconstructed"), 1), Points(given.x, Message("samples"))]
+    markers += [] if given.test is None else [Points([given.test], Message("new point"), 5)]
+    return Plot(Message("The samples, the first principal axis, and the reconstructions on it."), [*layers, *markers])
+
+
+def scree(given: Given, options: Options, trace: Trace) -> Plot | None:
+    if given.dimension == 2:
+        return None
+    alt = Message("The scree plot: each component's eigenvalue.")
+    return Plot(alt, [Bars(trace["eigenvalues"])], "k", "λ", equal_scales=False)
+
+
+EXERCISE = Exercise(
+    title=Message("Principal component analysis"),
+    given=Given,
+    options=Options,
+    validate=validate,
+    draw=draw,
+    workable=workable,
+    parts=lambda given, options: list(parts(given, options)),
+    solve=solve,
+    mistakes=(
+        NOT_CENTRED,
+        RAW_PROJECTIONS,
+        OTHER_DIVISOR,
+        NO_DIVISOR,
+        DIAGONAL,
+        MINOR_AXIS,
+        NOT_NORMALISED,
+        EUCLIDEAN,
+        NOT_INVERTED,
+    ),
+    figures={"projection": projection, "scree": scree},
+)
