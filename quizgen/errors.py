@@ -1,8 +1,7 @@
 """The errors that users are meant to see."""
 
 import difflib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from quizgen.messages import Message, Translate
 
@@ -27,13 +26,18 @@ class KeyMismatchError(Exception):
     """Two sources of a key disagree, so the key is not issued or used."""
 
 
-@contextmanager
-def at(*place: object) -> Iterator[None]:
-    """Prefix `place` to any `InputError` raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.cause, *map(str, place), *error.place) from None
+class at:
+    """A context that prefixes `place` to any `InputError` raised inside."""
+
+    def __init__(self, *place: object) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(error.cause, *map(str, self.place), *error.place) from None
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

@@ -15,7 +15,7 @@ from quizgen import api
         ("descent.py", "[0.02, 0.05]", "[0.0000123]", "not workable by hand"),
         ("descent.py", "gradient if work.makes(UPHILL) else -gradient", "-gradient", "the mistake uphill gives the key"),
         ("descent.py", "2 * given.a", "2.0 * given.a", "is a float"),
-        ("descent.py", "Number(), \"g_", "Number(negligible=1e9), \"g_", "loses no marks"),
+        ("descent.py", "Number(), \"w", "Number(negligible=1e9), \"w", "loses no marks"),
         ("descent.md.j2", "\\nabla", "\\nabbla", "cannot be typeset"),
         ("descent.md.j2", "given.w | vec >>$ with", "given.w >>$ with", "a Python value is printed"),
     ],

@@ -209,3 +209,8 @@ def test_an_easy_value_made_up_for_one_step_carries_nothing():
     boosted = posed("adaboost", LINE)
     assert verdicts(boosted, error="_ 0.1", alpha="_ 1.10")["alpha"][1] == W
     assert verdicts(boosted, error="_ 0.24", alpha="_ 0.576")["alpha"][1] == F
+
+
+def test_a_rounded_eigenvalue_does_not_make_the_minor_axis_right():
+    diagonal = posed("pca", {"C": [["10/3", 0], [0, "1/3"]]})
+    assert [verdicts(diagonal, eigenvalues="3.33 0.333", direction=u)["direction"] for u in ("0 1", "-1 0")] == [W, C]

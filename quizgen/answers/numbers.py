@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 Real: TypeAlias = Any
@@ -15,7 +16,7 @@ LARGEST_SHOWN_DENOMINATOR = 9999
 
 
 def is_rational(value: Real) -> bool:
-    return isinstance(value, int | Fraction)
+    return type(value) is Fraction or isinstance(value, int)
 
 
 def is_whole(value: Real) -> bool:
@@ -66,17 +67,23 @@ def text(value: Real) -> str:
 
 def latex(value: Real) -> str:
     """The exact form where it is short (a decimal if it ends, else a fraction or a formula), else rounded."""
-    if is_whole(value):
-        return str(value)
-    if is_short_decimal(value):
-        return decimal_latex(value, LONGEST_DECIMAL)
-    if not is_shown_exactly(value):
-        return decimal_latex(value)
     if is_rational(value):
-        return fraction_latex(value)
+        return _rational_latex(value.numerator, value.denominator)
+    if isinstance(value, float) or not is_shown_exactly(value):
+        return decimal_latex(value)
     import sympy
 
     return str(sympy.latex(value, ln_notation=True)).replace(r"\left(", "(").replace(r"\right)", ")")
+
+
+@lru_cache(maxsize=8192)
+def _rational_latex(numerator: int, denominator: int) -> str:
+    value = Fraction(numerator, denominator)
+    if denominator == 1:
+        return str(numerator)
+    if is_short_decimal(value):
+        return decimal_latex(value, LONGEST_DECIMAL)
+    return fraction_latex(value) if denominator <= LARGEST_SHOWN_DENOMINATOR else decimal_latex(value)
 
 
 def is_shown_exactly(value: Real) -> bool:

@@ -12,6 +12,7 @@ from quizgen.core.linalg import Array, det, identity, null_space, unit_vector, w
 from quizgen.core.work import Work
 
 SAME_EIGENVALUE = 1e-7
+LEAST_COSINE = 0.5
 
 
 def eigenvalues(matrix: Array) -> list[Real]:
@@ -105,7 +106,9 @@ def eigenvector(
         yield -vector
         if value != nearest:
             for other in _from_rows(matrix - identity(len(matrix)) * value):
-                yield from (unit_vector(other) * length * side for side in (1, -1))
+                # A row that is nearly 0 points anywhere, even along another eigenvector.
+                if abs(float(unit_vector(other) @ unit_vector(basis[0]))) > LEAST_COSINE:
+                    yield from (unit_vector(other) * length * side for side in (1, -1))
 
     def nearest_in_space(entry: Array) -> Array:
         columns = np.array(basis, dtype=float).T

@@ -93,12 +93,8 @@ class Problem:
         """The exact solution."""
         trace = self._solved(ExactWork(self.parts))
         for (name, _), value in trace.steps.items():
-            if (
-                name in self.parts
-                and isinstance(value, Fraction | float)
-                and value
-                and not SMALLEST_KEY < abs(value) < LARGEST_KEY
-            ):
+            size: Any = abs(value) if name in self.parts and isinstance(value, Fraction | float) else 0
+            if size and not SMALLEST_KEY < size < LARGEST_KEY:
                 raise InputError(
                     Message("with these numbers, %(part)s is too small or too large to write down", part=name)
                 )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -174,10 +175,7 @@ def rational(value: Any) -> Fraction:
     if isinstance(value, Fraction):
         return value
     if isinstance(value, int | float | Decimal | str | np.integer) and not isinstance(value, bool):
-        try:
-            number = grammar.evaluate(grammar.parse(spelling.decimal_points(spelling.normalise(str(value)[:200]))), {})
-        except grammar.UnreadableError:
-            number = None
+        number = _spelt(str(value)[:200])
         if isinstance(number, Fraction):
             return number
     raise InputError(
@@ -185,9 +183,17 @@ def rational(value: Any) -> Fraction:
     )
 
 
+@lru_cache(maxsize=4096)
+def _spelt(typed: str) -> Any:
+    try:
+        return grammar.evaluate(grammar.parse(spelling.decimal_points(spelling.normalise(typed))), {})
+    except grammar.UnreadableError:
+        return None
+
+
 def _read_number(value: Any, declared: Declaration, lengths: dict[Size, int]) -> Fraction | int:
     number = Fraction(value) if type(value) is int else rational(value)
-    shown = grammar.excerpt(str(value))
+    shown = str(value)[:40]
     high = lengths[declared.high] if isinstance(declared.high, Size) else declared.high
     if declared.among and number not in declared.among:
         choices = ", ".join(map(str, declared.among))

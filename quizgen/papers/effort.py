@@ -7,13 +7,12 @@ import numpy as np
 from quizgen.answers import numbers
 from quizgen.answers.polynomial import Polynomial
 from quizgen.core.exercise import Problem
+from quizgen.core.givens import given_numbers
 from quizgen.papers.question import Question
 
 LOOKUP = 4
-READING_MINUTES = 1.5
-WRITING_MINUTES_A_POINT = 1.0
-SECONDS_A_DIGIT = {True: 7, False: 11}
-"""With and without a calculator."""
+SECONDS = {"question": 80, "given number": 6, "step": 15, "digit": 4, "digit of working": 2, "written point": 70}
+WITHOUT_A_CALCULATOR = 1.5
 
 
 def effort(problem: Problem) -> int:
@@ -29,8 +28,12 @@ def outline(question: Question) -> tuple[int, ...]:
 def minutes(question: Question, *, calculator: bool) -> float:
     """A rule of thumb, not fitted to real timings."""
     if question.is_marked_by_hand:
-        return READING_MINUTES + WRITING_MINUTES_A_POINT * float(question.points)
-    return READING_MINUTES + effort(question.problem) * SECONDS_A_DIGIT[calculator] / 60
+        return (SECONDS["question"] + SECONDS["written point"] * float(question.points)) / 60
+    seconds: float = SECONDS["question"] + SECONDS["given number"] * len(list(given_numbers(question.problem.given)))
+    for (name, _), value in question.problem.sketch.steps.items():
+        is_asked, digits = name in question.weights, _digits(value) * (1 if calculator else WITHOUT_A_CALCULATOR)
+        seconds += SECONDS["step"] + SECONDS["digit"] * digits if is_asked else SECONDS["digit of working"] * digits
+    return seconds / 60
 
 
 def _digits(value: Any) -> int:

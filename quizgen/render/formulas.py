@@ -22,6 +22,7 @@ RELATIONS = {
     r"\Leftrightarrow",
     r"\propto",
 }
+ANY_DIGIT = str.maketrans("123456789", "000000000")
 GAPS = {r"\quad", r"\qquad"}
 GAP = ""
 """Stands among a formula's pieces where there was a `\\quad`."""
@@ -54,15 +55,30 @@ def tree(latex: str, display: bool = False) -> Element:
 
 def width(latex: str) -> float:
     """About how many characters wide a formula prints."""
+    return _width(latex.translate(ANY_DIGIT))
+
+
+@lru_cache(maxsize=8192)
+def _width(latex: str) -> float:
     latex = re.sub(r"\\begin.*?\\end\{\w+\}", lambda m: max(m[0].split(r"\\"), key=len).replace("&", "xx"), latex)
     latex = re.sub(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|math..|text|frac)\b|[{}_^ ]", "", latex)
     return len(re.sub(r"\\[a-zA-Z]+|[=+]", "xx", latex))
 
 
-@lru_cache(maxsize=2048)
 def pieces(latex: str, widest: int) -> tuple[str, ...]:
     """A formula in pieces that may wrap: cut at gaps, then relations, then terms, until they are narrow enough."""
-    return tuple(_pieces(latex, widest, 0))
+    if len(latex) <= widest:
+        return (latex,)
+    return tuple(
+        latex[start:end] and prefix + latex[start:end]
+        for prefix, start, end in _cuts(latex.translate(ANY_DIGIT), widest)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _cuts(latex: str, widest: int) -> tuple[tuple[str, int, int], ...]:
+    """Each piece's prefix, start and end. They do not depend on the digits, so variants share them."""
+    return tuple(_pieces(latex, 0, len(latex), widest, 0, ""))
 
 
 def groups(latex: str) -> list[str]:
@@ -71,18 +87,20 @@ def groups(latex: str) -> list[str]:
     return [latex[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True) if latex[start:end].strip()]
 
 
-def _pieces(latex: str, widest: int, level: int) -> Iterator[str]:
-    if level > 3 or len(latex) <= widest or width(latex) <= widest:
-        yield latex
+def _pieces(latex: str, start: int, end: int, widest: int, level: int, prefix: str) -> Iterator[tuple[str, int, int]]:
+    """An empty group before a later piece keeps its leading sign a binary one."""
+    whole = latex[start:end]
+    if level > 3 or width(whole) <= widest:
+        yield prefix, start, end
         return
-    start = 0
-    for begin, end in [*_breaks(latex, level), (len(latex), len(latex))]:
-        piece = latex[start:begin].removesuffix("\\ ").rstrip("\\" if latex[start:begin].endswith(" \\") else "")
-        if piece.strip():
-            yield from _pieces(piece if level == 0 or start == 0 else "{}" + piece, widest, level + 1)
-        if end > begin:
-            yield GAP
-        start = end
+    begin = 0
+    for stop, resume in [*_breaks(whole, level), (len(whole), len(whole))]:
+        if whole[begin:stop].strip():
+            inner = prefix if begin == 0 else "{}" * (level > 0)
+            yield from _pieces(latex, start + begin, start + stop, widest, level + 1, inner)
+        if resume > stop:
+            yield GAP, 0, 0
+        begin = resume
 
 
 def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:

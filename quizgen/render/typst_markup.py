@@ -1,14 +1,17 @@
 """Blocks as Typst markup. All text goes in as string literals, so none of it can act as markup."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from quizgen.render import formulas
+from quizgen.render import extents, formulas
+from quizgen.render.forms import Grid
 from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
 from quizgen.render.typst_math import equation, literal
 
 LINE_WIDTH = 74
+TALL = re.compile(r"\\(?:.?frac|binom|sum|prod|int|begin|left|[Bb]ig|max|min|lim|sqrt|under|over)")
 MARKUP = {
     "paragraph_open": "", "paragraph_close": "\n\n", "heading_open": "#step[", "heading_close": "]\n\n",
     "bullet_list_open": "#list(", "ordered_list_open": "#enum(", "list_item_open": "[", "list_item_close": "],",
@@ -32,6 +35,15 @@ class Typst:
     def inline(self, markdown: str) -> str:
         return _inline(markdown)
 
+    def height(self, blocks: Iterable[Block], parts: Iterable[Any] = ()) -> float:
+        """At most how many centimetres these blocks take, with these parts' prompts and blank tables."""
+        texts = [([part.prompt + part.instruction, *(text for _, text in part.choices)], part.blank) for part in parts]
+        return round(1.5 + extents.height(blocks) + sum(extents.part_height(*part) for part in texts), 1)
+
+    def may_be_too_wide(self, grid: Grid) -> bool:
+        rows = [[title, *(box.math for box in boxes)] for title, boxes in grid.rows]
+        return not grid.wide and extents.may_be_too_wide([["", *grid.columns], *rows])
+
     def blocks(self, blocks: Iterable[Block]) -> str:
         listed = list(blocks)
         shown = []
@@ -47,7 +59,9 @@ def _block(block: Block) -> str:
         return f"#picture({literal(block.svg)}, {literal(block.alt)})\n\n"
     if isinstance(block, Display):
         pieces = formulas.pieces(block.latex, LINE_WIDTH)
-        return f"#formula[{''.join(_piece(piece, len(pieces) > 1) for piece in pieces)}]\n"
+        if len(pieces) == 1 and not TALL.search(block.latex) and formulas.width(block.latex) <= LINE_WIDTH:
+            return f"#formula[{equation(block.latex)}]\n"
+        return f"#tall-formula[{''.join(_piece(piece, len(pieces) > 1) for piece in pieces)}]\n"
     return _tokens(parser().parse(block))
 
 
@@ -96,7 +110,8 @@ def _table(rows: list[list[Any]]) -> str:
     cells = [cell for row in rows for cell in row]
     is_wordy = any(sum(len(t.content) for t in cell.children if t.type == "text") > 30 for cell in cells)
     listed = ", ".join(f"[{_token(cell)}]" for cell in cells)
-    return f"#data({len(rows[0])}, wraps: {str(is_wordy).lower()}, {listed})\n\n"
+    shrinks = not is_wordy and extents.may_be_too_wide([cell.content for cell in row] for row in rows)
+    return f"#data({len(rows[0])}, shrinks: {str(shrinks).lower()}, {listed})\n\n"
 
 
 TYPST = Typst()

@@ -107,11 +107,10 @@ def _walk(element: Element) -> str:
         case _ if tag in SCRIPTS:
             base = _argument(children[0])
             is_operator = children[0].tag == "mo" or base.startswith("op(")
-            base = (
-                f"scripts({base})"
-                if tag.startswith("ms")
-                else f"limits({base}, inline: #{str(not is_operator).lower()})"
-            )
+            if not tag.startswith("ms"):
+                base = f"limits({base}, inline: #{str(not is_operator).lower()})"
+            elif is_operator:
+                base = f"scripts({base})"
             scripts = (f"{side}: {_argument(child)}" for side, child in zip(SCRIPTS[tag], children[1:], strict=True))
             return f"attach({base}, {', '.join(scripts)})"
     raise InputError(f"a PDF cannot show the math <{tag}>")

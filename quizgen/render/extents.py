@@ -1,0 +1,51 @@
+"""Generous estimates of how much room things take in print.
+
+Measuring doubles Typst's work, so a page asks it to measure only what these say might not fit.
+"""
+
+from collections.abc import Iterable
+
+from quizgen.render import formulas
+from quizgen.render.blocks import Block, Display, Picture
+from quizgen.render.forms import Grid
+
+CHARACTERS_A_LINE = 85
+LINE = 0.55
+"""In centimetres, as are all heights."""
+
+
+def height(blocks: Iterable[Block]) -> float:
+    return sum(map(_height, blocks))
+
+
+def _height(block: Block) -> float:
+    if isinstance(block, Picture):
+        return 12
+    if isinstance(block, Display):
+        rows = 2 + max(matrix.count(r"\\") for matrix in block.latex.split(r"\end"))
+        return LINE * rows * (1 + formulas.width(block.latex) // 55)
+    return LINE * (
+        0.7 + (1.6 * block.count("\n") if block[0] in "|-1" else 0) + len(block.encode()) / CHARACTERS_A_LINE
+    )
+
+
+def part_height(texts: Iterable[str], grids: Iterable[Grid]) -> float:
+    return height(text for text in texts if text) + sum(
+        0.9 + (1.1 if grid.wide else 0.85) * len(grid.rows) for grid in grids
+    )
+
+
+def may_be_too_wide(rows: Iterable[Iterable[str]]) -> bool:
+    """For a table of Markdown or LaTeX cells."""
+    columns = zip(*rows, strict=False)
+    return (
+        sum(
+            4
+            + max(
+                len(cell.encode()) if len(cell) < 9 else formulas.width(cell) + (len(cell.encode()) - len(cell)) / 2
+                for cell in column
+            )
+            for column in columns
+        )
+        > 70
+    )
