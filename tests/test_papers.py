@@ -105,7 +105,7 @@ def test_no_key_is_issued_if_the_twin_disagrees():
     def off(given, options):
         return twin(given, options) | {"P": 0.13022}
 
-    with pytest.raises(KeyMismatchError, match="P is 65109/500000, but the twin gives 0.13022"):
+    with pytest.raises(KeyMismatchError, match=r"P is 65109/500000, but the twin gives 0\.13022"):
         verify(replace(problem, exercise=replace(problem.exercise, twin=off)))
 
 

@@ -111,7 +111,7 @@ def test_chinese(quizgen, chinese_font):
 
 
 def test_a_missing_font_is_an_error_that_says_what_to_install():
-    with pytest.raises(InputError, match="喆.*fonts-noto-cjk"):
+    with pytest.raises(InputError, match=r"喆.*fonts-noto-cjk"):
         pdf.compile_pdf("喆", system_fonts=False)
 
 

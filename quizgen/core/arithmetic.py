@@ -124,7 +124,11 @@ def array(values: Any) -> Any:
 def total(terms: Iterable[Real]) -> Real:
     """A sum in which equal and opposite floats cancel completely."""
     listed = list(terms)
-    return math.fsum(listed) if any(isinstance(term, float) for term in listed) else tidy(sum(listed, Fraction(0)))
+    return (
+        math.fsum(listed)
+        if float in map(type, listed) or np.float64 in map(type, listed)
+        else tidy(sum(listed, Fraction(0)))
+    )
 
 
 def sign(x: Real) -> int:

@@ -58,10 +58,7 @@ def _weighed(
     name: str, feedback: Message, attempt: Attempt, wrong: set[Place], rounded: set[Place], least: int
 ) -> Diagnosis | None:
     written = attempt.written
-    if (
-        wrong <= attempt.script.entries.keys() - written.fits.keys() - written.coarse
-        and not wrong & attempt.key.fits.keys()
-    ):
+    if wrong <= attempt.script.entries.keys() - written.fits.keys() - written.coarse:
         return None
     left = (set(attempt.misfits) | attempt.stopped) - rounded
     if left and len(left) < len(wrong) and len(left) <= 3:

@@ -1,5 +1,6 @@
 """Run a solver over a student's entries."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
@@ -67,10 +68,14 @@ class Replay(Work):
         if entry is None:
             return self.unwritten(place, self._chosen(place, [value, *listing(also)]) if also else value)
         kind = self.parts[place[0]].kind
-        targets = self.targets[place] = [self._without_noise(place, value), *listing(also)]
+        targets = self.targets[place] = [self._without_noise(place, value)]
+        if kind.matches(entry.value, targets[0], self.digits):
+            self.fits[place] = 0
+            return self.matched(place, entry, targets[0])
+        targets += listing(also)
         if nearest and kind.is_possible(entry.value):
             targets.append(nearest(entry.value))
-        for position, target in enumerate(targets):
+        for position, target in enumerate(targets[1:], 1):
             if kind.matches(entry.value, target, self.digits):
                 self.fits[place] = position
                 return self.matched(place, entry, target)
@@ -107,7 +112,10 @@ class Replay(Work):
         return ways[self._way(("resume", self._slip), len(ways))]
 
     def _chosen(self, place: Place, values: list[Any]) -> Any:
-        return values[self._way(("choice", place), len(values))] if len(values) > 1 else values[0]
+        """Which of a step's right values the student took, unseen. Formulas that agree leave nothing to choose."""
+        if ("choice", place) not in self.script.choices and all(_are_alike(values[0], other) for other in values[1:]):
+            return values[0]
+        return values[self._way(("choice", place), len(values))]
 
     def _way(self, fork: Fork, ways: int) -> int:
         self.forks[fork] = ways
@@ -174,3 +182,11 @@ class RoundingReplay(Replay):
             return value
         move = self._moved.setdefault(float(f"{size:.10e}"), self.rng.uniform(-0.75, 0.75))
         return (size + move * numbers.unit(size, self.digits)) * (1 if value > 0 else -1)
+
+
+def _are_alike(first: Any, second: Any) -> bool:
+    if isinstance(first, Fraction | float) and isinstance(second, Fraction | float):
+        return math.isclose(first, second, rel_tol=1e-9)
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        return first.shape == second.shape and all(map(_are_alike, first.flat, second.flat))
+    return first is second

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from quizgen.render import extents, formulas
-from quizgen.render.forms import Grid
 from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
+from quizgen.render.forms import Grid
 from quizgen.render.typst_math import equation, literal
 
 LINE_WIDTH = 74

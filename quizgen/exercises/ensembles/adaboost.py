@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from random import Random
 
 import numpy as np
@@ -45,7 +45,6 @@ FEATURES = Size(Message("features"), 1, 5)
 ROUNDS = Size(Message("rounds"), 1, 6)
 STUMP = Size(Message("entries of a stump (feature, threshold, sign)"), 3, 3)
 MOST_LABELLINGS = 400
-Stump = tuple[Real, Real, Real]
 
 
 @dataclass(frozen=True)
@@ -129,15 +128,16 @@ def parts(given: Given, options: Options) -> list[Part]:
 
 def best_stump(given: Given, work: Work, m: int, D: Array) -> Array:
     """Record the stump of least weighted error. Any stump that does as well is right, wherever its threshold lies."""
-    errors: dict[Stump, Real] = {}
+    errors: dict[tuple[int, int], Real] = {}
     table: dict[int, list[tuple[Real, Real, Real]]] = {}
-    whole = total(D)
-    for feature, threshold, wrong in given.splits:
-        error = total(D[wrong])
-        errors |= {(feature, threshold, 1): error, (feature, threshold, -1): whole - error}
+    weights = D if work.exact else D.astype(float).tolist()
+    whole = total(weights)
+    for n, (feature, threshold, wrong) in enumerate(given.splits):
+        error = total(compress(weights, wrong))
+        errors |= {(n, 1): error, (n, -1): whole - error}
         table.setdefault(feature, []).append((threshold, error, whole - error))
     work.note("candidates", (m,), table)
-    best, *ties = (array(stump) for stump in tied_best(errors, min))
+    best, *ties = (array([*given.splits[n][:2], side]) for n, side in tied_best(errors, min))
     work.note("ties", (m,), len(ties))
 
     def nearest(entry: Array) -> Array:

@@ -1,0 +1,66 @@
+"""Write docs/exercises.md from the catalogue."""
+
+from pathlib import Path
+from random import Random
+
+from quizgen.core.givens import declarations, required
+from quizgen.core.options import choices, plain_options
+from quizgen.papers import bank
+from quizgen.papers.catalogue import Catalogue, topic_title
+from quizgen.papers.paper import Slot
+from quizgen.papers.variants import make_question
+
+PAGE = Path(__file__).with_name("exercises.md")
+CATALOGUE = Catalogue()
+INTRODUCTION = """# Exercises
+
+Made from the catalogue by `python docs/gallery.py`. `quizgen sheet NAME` shows one, and the bank has each drawn
+exercise as `NAME-easy`, `NAME-medium` and `NAME-hard`. An option's default comes first. A **convention** also holds for
+your own numbers, and the question prints it; other options steer only the drawing. The parts are those of the bank's
+problems; with other numbers, some may come or go.
+
+The {concept} concept and {written} written questions, their keys and all Chinese text are model-written.
+"""
+
+
+def entry(name):
+    exercise, sources = CATALOGUE.exercise(name), bank.select(CATALOGUE, name)
+    problems = [make_question(Slot(()), source, CATALOGUE, Random(0)).problem for source in sources[:3]]
+    parts = {part.name: part for problem in problems for part in problem.parts.values()}
+    conventions, declared = plain_options(exercise.options()), declarations(exercise.given)
+    sizes = {
+        size.what.plain(): size.most for given in declared.values() for size in given.sizes if size.least < size.most
+    }
+    rows = {
+        "Parts": [
+            f"`{part.name}` {part.prompt.plain()}{'' if part.asked else ' (on request)'}" for part in parts.values()
+        ],
+        "Givens": [
+            f"`{key}` {given.about.plain()}{'' if key in required(exercise.given) else ' (optional)'}"
+            for key, given in declared.items()
+        ],
+        "At most": [f"{most} {what}" for what, most in sizes.items()],
+        "Options": [
+            f"{'**' * (key in conventions)}`{key}`{'**' * (key in conventions)} {', '.join(str(value).lower() for value in values)}"
+            for key, values in choices(exercise.options).items()
+        ],
+        "Mistakes named": [mistake.name for mistake in exercise.mistakes],
+    }
+    lines = [f"- {heading}: {'; '.join(items)}" for heading, items in rows.items() if items]
+    return "\n".join([f"### {name}", "", f"{exercise.title.plain()}.", "", *lines, ""])
+
+
+def page():
+    counts = {name: len(bank.select(CATALOGUE, name)) for name in ("concept", "written")}
+    topics = {
+        topic: [name for name in CATALOGUE.names if CATALOGUE.topic_of(name) == topic] for topic in CATALOGUE.topics
+    }
+    index = [f"| `{topic}` | {', '.join(f'[{name}](#{name})' for name in names)} |" for topic, names in topics.items()]
+    sections = [
+        text for topic, names in topics.items() for text in (f"## {topic_title(topic).plain()}\n", *map(entry, names))
+    ]
+    return "\n".join([INTRODUCTION.format(**counts), "| Topic | Exercises |", "|---|---|", *index, "", *sections])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

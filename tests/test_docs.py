@@ -1,0 +1,68 @@
+"""The commands and examples in the README and the guides must work as written."""
+
+import json
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from quizgen import api
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "quizgen " in "".join(blocks(page, "sh"))], ids=lambda page: page.name
+)
+def test_commands_run_and_print_what_is_shown(quizgen, page):
+    shutil.copytree(ROOT / "docs" / "example", "docs/example")
+    printed = ""
+    for line in "".join(blocks(page, "sh")).splitlines():
+        command, *arguments = shlex.split(line.removeprefix("uv run "), comments=True)
+        if command == "quizgen" and arguments[0] != "serve":  # The browser tests run the site.
+            status, out, err = quizgen(*arguments)
+            assert status == 0, (line, err)
+            printed += out
+    assert all(shown in printed for shown in blocks(page, "text"))
+    if page.name == "instructors.md":
+        results = json.loads(Path("exam/instructor/results/results.json").read_bytes())
+        assert [student["score"] for student in results["students"]] == pytest.approx(
+            [25, 10 * 2.6 / 3 + 10 + 3, 9 + 10 + 4.5, 19]
+        )
+        assert [(note["kind"], note["student"]) for note in results["review"]] == [("missing student", "0105")]
+
+
+def test_the_file_formats_examples(quizgen, capsys):
+    page = ROOT / "docs" / "files.md"
+    paper, problems = blocks(page, "toml")
+    Path("mine/problems").mkdir(parents=True)
+    Path("mine/problems/mine.toml").write_text(problems, "utf-8")
+    Path("paper.toml").write_text(paper, "utf-8")
+    assert len(api.sheet("paper.toml", "my-margin", "my-essay", folders=["mine"]).files) == 4
+    Path("example.py").write_text(*blocks(page, "python"))
+    runpy.run_path("example.py")
+    assert capsys.readouterr().out.count(" 70 70\n") == 2
+
+
+def test_the_gallery_is_that_of_the_catalogue():
+    gallery = runpy.run_path(str(ROOT / "docs" / "gallery.py"))
+    assert gallery["PAGE"].read_text("utf-8") == gallery["page"]()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub(r"\$.*?\$", "", page.read_text("utf-8"))):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            assert anchor in [
+                title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            ]
