@@ -155,7 +155,10 @@ def play(case):
         for label, answers in zip(JUNK, scripts, strict=False):
             results[label].append(share(question, question.mark(answers, 3)))
         if answers := invented_start(question, rng):
-            results["invented"].append(share(question, question.mark(answers, 3)))
+            marks = question.mark(answers, 3)
+            unaided = float(marks.score(question.part_points, Policy(carried=Fraction(0))) / question.points)
+            results["invented"].append(share(question, marks) - unaided)
+            results["invented, in all"].append(share(question, marks))
     return results, misses
 
 

@@ -236,3 +236,8 @@ def test_a_printed_table_reads_back(rows):
 def test_a_long_row_may_be_typed_in_groups():
     read = read_answer("(0, 1), (2, 3)\n(4, 5), (6, 7)", Vector("abcd"), (None,))
     assert [list(cell.value) for cell in read.values()] == [[0, 1, 2, 3], [4, 5, 6, 7]]
+
+
+def test_a_printed_table_of_sums_reads_back():
+    read = cells(as_text([["1 + sqrt(4)", "-1"], ["0", "2 - sqrt(9)"]]), (2, 2))
+    assert read == {(0, 0): 3, (0, 1): -1, (1, 0): 0, (1, 1): -1}

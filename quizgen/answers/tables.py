@@ -85,9 +85,8 @@ def as_text(answer: Any) -> str:
     if not isinstance(answer, list | tuple):
         return "" if answer is None else str(answer)
     cells = [as_text(item) or "_" for item in answer]
-    return (
-        "; " if any(isinstance(item, list | tuple) or re.search("[, ]", str(item)) for item in answer) else ", "
-    ).join(cells)
+    has_rows = any(isinstance(item, list | tuple) or "," in str(item) for item in answer)
+    return ("; " if has_rows else ", ").join(cells)
 
 
 def _normalised(typed: Any, depth: int) -> Any:

@@ -22,6 +22,9 @@ MOST_ROWS = 20_000
 MOST_COLUMNS = 2000
 MOST_TITLE_ROWS = 30
 
+JOINERS = "\u200c\u200d"
+"""Invisible, but part of how some names are spelt."""
+
 Rows = list[list[str]]
 
 
@@ -77,12 +80,18 @@ def _table(sheet: str, rows: Rows, fit: Callable[[Sequence[str]], int]) -> Table
     top = fits.index(max(fits))
     header = [cleaned(cell) for cell in rows[top]]
     body = [(number, row + [""] * (len(header) - len(row))) for number, row in enumerate(rows[top + 1 :], top + 2)]
-    return Table(sheet, header, [(n, row) for n, row in body if any(map(str.strip, row)) and row != rows[top]])
+    return Table(
+        sheet,
+        header,
+        [(n, row) for n, row in body if any(cell.strip(" \t\r\n\xa0\x1a`-=") for cell in row) and row != rows[top]],
+    )
 
 
 def cleaned(text: str) -> str:
     """Text on one line, without invisible characters or the apostrophe that guards a cell against Excel."""
-    visible = "".join(c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    visible = "".join(
+        c for c in " ".join(text.split()) if c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+    )
     return unicodedata.normalize("NFC", re.sub(r"""^="(.*)"$|^'(?=[-+=@\d])""", r"\1", visible.strip()))
 
 

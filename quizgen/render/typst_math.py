@@ -32,7 +32,7 @@ KNOWN_ATTRIBUTES = {
 
 def literal(text: object) -> str:
     """A Typst string that holds `text`, whatever is in it."""
-    cleaned = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u200b-\u200f\ufeff]", " ", str(text))
+    cleaned = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\ufeff]", " ", str(text))
     return '"' + cleaned.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
