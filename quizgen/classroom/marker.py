@@ -17,6 +17,7 @@ from quizgen.classroom.review import Note
 from quizgen.classroom.roster import id_key
 from quizgen.classroom.scheme import Scheme
 from quizgen.classroom.scripts import Script
+from quizgen.marking.marks import Marks
 from quizgen.marking.slips import SLIPS
 from quizgen.messages import markdown
 from quizgen.papers.question import Question, Record
@@ -80,7 +81,6 @@ class Marker:
         question, marks, n = view.question, view.marks, view.number
         result = QuestionResult(question.problem.exercise.name, Fraction(0), question.points, "nobody yet")
         if marks:
-            parts, (slip, index) = question.problem.parts, marks.first_slip or ("", ())
             named = SLIPS | {mistake.name: mistake.feedback for mistake in question.problem.mistakes}
             result = replace(
                 result,
@@ -88,7 +88,7 @@ class Marker:
                 by="quizgen",
                 marks={name: part.verdicts for name, part in marks.parts.items()},
                 feedback=[plain(line) for line in view.feedback],
-                first_slip=f"{markdown(parts[slip].prompt)}: {markdown(parts[slip].cell_name(index))}" if slip else "",
+                first_slip=_first_slip(question, marks),
                 mistake=(marks.mistake, markdown(named[marks.mistake])) if marks.mistake else None,
             )
         if override := self.overrides.get(id_key(script.student.id), {}).get(n):
@@ -141,6 +141,16 @@ class Marker:
             points=points_text,
         )
         files.write(folder / feedback_folder(student.id) / "feedback.html", page.encode(errors="replace"))
+
+
+def _first_slip(question: Question, marks: Marks) -> str:
+    """Where the script first went wrong, as Markdown. A question of one step is named by its bank problem."""
+    if marks.first_slip is None:
+        return ""
+    part = question.problem.parts[marks.first_slip[0]]
+    if part.axes:
+        return f"{markdown(part.prompt)}, {markdown(part.cell_name(marks.first_slip[1]))}"
+    return markdown(question.bank_id if question.bank_id and len(question.parts) == 1 else part.prompt)
 
 
 def feedback_folder(student: str) -> str:

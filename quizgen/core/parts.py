@@ -75,7 +75,9 @@ class Part:
         labels = [axis.label(position) for axis, position in zip(self.axes, index, strict=True)]
         if self.symbol and not any(isinstance(label, Message) for label in labels):
             return Math(re.sub(r"#(\d)", lambda slot: str(labels[int(slot[1]) - 1]), self.symbol))
-        name: Math | Message = Math(self.symbol) if self.symbol and "#" not in self.symbol else Message("the answer")
+        name: Math | Message = (
+            Math(self.symbol) if self.symbol and "#" not in self.symbol else Message("“%(prompt)s”", prompt=self.prompt)
+        )
         for axis, position in zip(self.axes, index, strict=True):
             name = Message("%(name)s (%(where)s)", name=name, where=axis.title(position))
         return name

@@ -34,8 +34,9 @@ class Diagnosis:
 
 def diagnose(plain: Attempt, rounded: set[Place], errors: int) -> Diagnosis | None:
     """The diagnosis of the script as typed, given the entries that `rounded` honestly and the fewest `errors` found."""
-    wrong = (set(plain.misfits) | plain.stopped) - rounded
-    trusting = replace(plain, script=replace(plain.script, barred=frozenset()))
+    # A mistake may well give values that look made up. What merely follows from those is no evidence for it.
+    trusting = replace(plain, script=replace(plain.script, barred=frozenset())) if plain.script.barred else plain
+    wrong = (set(trusting.misfits) | trusting.stopped) - rounded
     for candidates in (_listed, _transposed, _misread):
         found = [
             diagnosis

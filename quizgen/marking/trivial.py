@@ -35,7 +35,8 @@ def _is_trivial(attempt: Attempt, row: list[Place], wrong: list[Place]) -> bool:
     entered = _numbers([attempt.script.entries[place].value for place in wrong])
     targets = _numbers([attempt.key.targets[place][0] for place in wrong])
     misses = (~np.isclose(entered, targets)).sum()
-    if all(map(_is_made_up, entered, targets)):
+    is_one_easy_value = len(set(entered)) == 1 < len(set(targets)) and entered[0] in EASY_VALUES
+    if all(map(_is_made_up, entered, targets)) or (misses >= 2 and is_one_easy_value):
         return True
     return bool(misses >= 2 and (set(values) <= {0, 1} or len(set(values)) == 1))
 

@@ -12,6 +12,8 @@ from quizgen.render.typst_math import equation, literal
 
 LINE_WIDTH = 74
 TALL = re.compile(r"\\(?:.?frac|binom|sum|prod|int|begin|left|[Bb]ig|max|min|lim|sqrt|under|over)")
+LONE_SYMBOL = re.compile(r"(?<=[a-z]) (?=\$\\?[A-Za-z]+\$[.,:])")
+"""The space before a symbol that ends a clause, which should not begin a line."""
 MARKUP = {
     "paragraph_open": "", "paragraph_close": "\n\n", "heading_open": "#step[", "heading_close": "]\n\n",
     "bullet_list_open": "#list(", "ordered_list_open": "#enum(", "list_item_open": "[", "list_item_close": "],",
@@ -62,7 +64,7 @@ def _block(block: Block) -> str:
         if len(pieces) == 1 and not TALL.search(block.latex) and formulas.width(block.latex) <= LINE_WIDTH:
             return f"#formula[{equation(block.latex)}]\n"
         return f"#tall-formula[{''.join(_piece(piece, len(pieces) > 1) for piece in pieces)}]\n"
-    return _tokens(parser().parse(block))
+    return _tokens(parser().parse(LONE_SYMBOL.sub("\u00a0", block)))
 
 
 def _piece(latex: str, is_one_of_many: bool) -> str:

@@ -85,12 +85,7 @@ def _hints(
     following = [n for n, (_, _, is_known) in enumerate(steps) if not is_known and n not in hinted]
     hinted = sorted({n for n in hinted if n < len(steps)} | set(following[:more]))
     hints = [
-        Message(
-            "%(part)s: %(step)s is %(value)s.",
-            part=part.prompt,
-            step=part.cell_name(index),
-            value=Math(part.kind.latex(value)),
-        )
+        Message("%(step)s: %(value)s", step=part.cell_name(index), value=Math(part.kind.latex(value)))
         for (name, index), value, _ in (steps[n] for n in hinted)
         for part in [problem.parts[name]]
     ]
