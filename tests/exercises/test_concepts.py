@@ -102,3 +102,8 @@ def test_length_does_not_give_the_right_choice_away(concepts, language, pick):
         lengths = [len(translate(choice)) for choice in given["choices"]]
         wins.append((lengths[given["correct"] - 1] == pick(lengths)) / lengths.count(pick(lengths)))
     assert sum(wins) / len(wins) < 0.35
+
+
+def test_all_that_apply_does_not_offer_none():
+    question = posed("concept", {"prompt": "Which are odd?", "choices": ["1", "2", "3"], "correct": [1, 3]})
+    assert "none" not in question.problem.parts["choice"].kind.instruction().text

@@ -175,3 +175,27 @@ def test_the_rank_bound(other, rank):
 def test_bad_input(exercise, given, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         posed(exercise, given)
+
+
+@pytest.mark.parametrize("source", [{"x": SMITH}, {"C": [[2, 1], [1, 2]], "mean": [0, 0]}])
+@pytest.mark.parametrize("threshold", [{}, {"threshold": 0.9}])
+@pytest.mark.parametrize("point", [{}, {"test": [1, 2]}])
+def test_the_parts_of_pca_are_worth_whole_or_half_points(source, threshold, point):
+    assert sum(part.weight for part in posed("pca", source | threshold | point).problem.parts.values()) in (10, 20)
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "is_tied"),
+    [
+        ("pca", {"C": [[2, 0], [0, 2]]}, True),
+        ("pca", {"C": [[3, 0, 0], [0, 2, 0], [0, 0, 2]]}, False),
+        (
+            "lda-multiclass",
+            {"classes": [[[1, 0], [3, 0]], [[-1, 0], [-3, 0]], [[0, 1], [0, 3]], [[0, -1], [0, -3]]]},
+            True,
+        ),
+        ("lda-multiclass", {"classes": SKEWED}, False),
+    ],
+)
+def test_the_solution_knows_when_the_best_direction_is_not_unique(name, given, is_tied):
+    assert posed(name, given).problem.trace["is_tied"] == is_tied

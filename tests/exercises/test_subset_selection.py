@@ -75,3 +75,7 @@ def test_mistakes_are_named():
 def test_bad_input(given, search, cause):
     with pytest.raises(InputError, match=cause):
         posed("subset-selection", given, search=search)
+
+
+def test_the_sheet_does_not_invite_none_in_spare_boxes():
+    assert "none" not in posed("subset-selection", GREEDY).problem.parts["rounds"].kind.instruction().text

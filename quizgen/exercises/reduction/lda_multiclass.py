@@ -138,6 +138,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
     w = eigenvector(work, "w", (), M, value, length=neat_length(M, value) if work.exact else 1)
     if work.exact:
         _linear.note_eigenproblem(work, M, value)
+        work.note("is_tied", (), len(eigenspace(M, value)) > 1)
         work.note("det", (), det(Sw))
         work.note("adjugate", (), inverted * det(Sw))
         w = w if all(map(is_rational, w)) else array([float(entry) for entry in w])

@@ -1,7 +1,7 @@
 """Principal component analysis, from samples or from a covariance matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise, product
@@ -104,21 +104,43 @@ NOT_INVERTED = Mistake(
 )
 
 
-def parts(given: Given, options: Options) -> Iterator[Part]:
-    d, more = given.dimension, int(given.test is not None)  # With every part, the weights sum to 20.
+WEIGHTS = {
+    (True, True): {
+        "C": 3,
+        "eigenvalues": 3,
+        "direction": 2,
+        "projections": 3,
+        "proportion": 2,
+        "error": 2,
+        "distance": 3,
+    },
+    (True, False): {"mean": 2, "C": 4, "eigenvalues": 4, "direction": 2, "projections": 4, "proportion": 2, "error": 2},
+    (False, True): {"eigenvalues": 5, "direction": 4, "proportion": 3, "error": 2, "distance": 4, "outlier": 2},
+    (False, False): {"eigenvalues": 4, "direction": 2, "proportion": 2, "error": 2},
+}
+"""By whether there are samples and a new point. Other parts weigh 1, so that each sum is 10 or 20."""
+
+
+def parts(given: Given, options: Options) -> list[Part]:
+    weights = dict(WEIGHTS[has_points(given, options), has_test(given, options)])
+    if given.threshold is not None:
+        weights["error"] -= 1  # It goes to the number of components.
+    return [replace(part, weight=weights.get(part.name, 1)) for part in unweighted_parts(given)]
+
+
+def unweighted_parts(given: Given) -> Iterator[Part]:
+    d = given.dimension
     if given.x is not None:
         yield Part("mean", Message(r"The mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", d),))
-        yield _linear.matrix_part("C", Message("The covariance matrix $C$"), "C_{#1#2}", d, 2 + more)
-    yield _linear.eigenvalues_part(Message("The eigenvalues of $C$, largest first"), d, 2 + more)
+        yield _linear.matrix_part("C", Message("The covariance matrix $C$"), "C_{#1#2}", d, 1)
+    yield _linear.eigenvalues_part(Message("The eigenvalues of $C$, largest first"), d, 1)
     first = Message(r"The first principal direction, as a unit vector $\mathbf{u}$ (either sign is right)")
-    yield Part(
-        "direction", first, Vector(headings("u_{#}", d), Number(-2, 2), possible=any), r"\mathbf{u}", weight=1 + more
-    )
+    yield Part("direction", first, Vector(headings("u_{#}", d), Number(-2, 2), possible=any), r"\mathbf{u}")
     if given.x is not None:
         scores = Message(r"The projections $z_i = \mathbf{u}^\mathsf{T}(\mathbf{x}_i - \mathbf{m})$")
-        yield Part("projections", scores, Number(), "z_{#1}", (Axis("z_{#}", len(given.x)),), 2 + more)
+        yield Part("projections", scores, Number(), "z_{#1}", (Axis("z_{#}", len(given.x)),))
     kept = Message("The proportion $p_k$ of the total variance that the first $k$ components keep together")
-    yield Part("proportion", kept, PROBABILITY, "p_{#1}", (Axis("p_{#}", d - 1),), 1 + more)
+    yield Part("proportion", kept, PROBABILITY, "p_{#1}", (Axis("p_{#}", d - 1),))
     if given.threshold is not None:
         yield Part(
             "k", Message("The least number of components that keeps enough variance"), Label(range(1, d + 1)), "k"
@@ -131,7 +153,7 @@ def parts(given: Given, options: Options) -> Iterator[Part]:
     yield Part("error", error, Number(low=0), "E")
     if given.test is not None:
         distance = Message("The squared Mahalanobis distance $D^2$ of the new point")
-        yield Part("distance", distance, Number(low=0), "D^2", weight=3)
+        yield Part("distance", distance, Number(low=0), "D^2")
         yield Part("outlier", Message("Is the new point an outlier?"), YES_OR_NO)
 
 
@@ -168,6 +190,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
         mahalanobis(given, m, C, values, work)
     if work.exact:
         _linear.note_eigenproblem(work, C, values[0])
+        work.note("is_tied", (), len(eigenspace(C, values[0])) > 1)
         work.note("along", (), _linear.in_whole_numbers(eigenspace(C, values[0])[0]))
         work.note("diagonal", (), C.diagonal())
         axis = np.array(u, dtype=float)
@@ -312,7 +335,7 @@ EXERCISE = Exercise(
     validate=validate,
     draw=draw,
     workable=workable,
-    parts=lambda given, options: list(parts(given, options)),
+    parts=parts,
     solve=solve,
     mistakes=(
         NOT_CENTRED,

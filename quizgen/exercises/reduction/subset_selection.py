@@ -84,8 +84,15 @@ FULL_MODEL = Mistake(
 )
 
 
+class FeatureSet(Subset):
+    """Never empty, so its instruction offers no “none”: in a spare box that would be a round too many."""
+
+    def instruction(self) -> Message:
+        return Message("Write all the features of a subset in one box, with commas between them.")
+
+
 def parts(given: Given, options: Options) -> list[Part]:
-    subset, first = Subset(Label(range(1, given.dimension + 1))), start(given.dimension, options)
+    subset, first = FeatureSet(Label(range(1, given.dimension + 1))), start(given.dimension, options)
     after = Message("The subset after each round that changes it")
     listed = [
         Part("rounds", after, subset, "F_{#1}", (Axis("F_{#}"),), 5 if given.other else 7, start=first),
@@ -207,7 +214,8 @@ def path(given: Given, options: Options, trace: Trace) -> Plot:
         return len(subset), given.table[subset]
 
     tried = {subset for seen in trace["seen"] for subset in [seen["F"], *seen["subsets"].values()] if subset}
-    untried = [place(subset) for subset in given.table if subset not in tried]
+    # Set to one side, where they hide no trained subset of the same size.
+    untried = [(len(subset) + 0.2, error) for subset, error in given.table.items() if subset not in tried]
     return Plot(
         Message("Each subset's error against its size, and the path of the search."),
         [
