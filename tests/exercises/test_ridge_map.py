@@ -37,6 +37,14 @@ def test_a_wrong_weight_is_carried_through_either_equation(second, prediction):
     assert marks == {"w": ["wrong", "carried"], "prediction": "carried"}
 
 
+@pytest.mark.parametrize(("w", "lost"), [("2 3 2", 0), ("1 2 6", 1), ("7 9 6", 3)])
+def test_a_slip_before_back_substitution_costs_one_weight(w, lost):
+    """The equations reduce to 3w₁ + w₂ + w₃ = 11, 4w₂ + w₃ = 14 and w₃ = 2. From w₃ = 6 follow w₂ = 2 and w₁ = 1."""
+    X, y = [[1, 1, 0], [1, 0, 1], [0, 1, 1]], [6.5, 4.5, 6.5]
+    question = posed("ridge-map", {"X": X, "y": y, "sigma2": 1, "tau": 1})
+    assert verdicts(question, w=w)["w"].count("wrong") == lost
+
+
 def test_a_tiny_weight_beside_a_large_one():
     question = posed("ridge-map", {"X": [[0.01, 2500]], "y": [1], "sigma2": 1, "tau": 3})
     assert key(question, "w") == pytest.approx(np.array([0.01, 2500]) / (0.01**2 + 2500**2 + 1 / 3), rel=1e-9, abs=0)

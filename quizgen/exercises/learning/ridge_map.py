@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -16,11 +18,11 @@ from quizgen.core import (
     Mistake,
     Number,
     Part,
+    Real,
     Size,
     Trace,
     Work,
     Written,
-    array,
     drawn,
     numbers,
 )
@@ -129,11 +131,17 @@ def solve(given: Given, options: Options, work: Work) -> None:
 
 
 def weights(A: Array, b: Array, work: Work) -> Array:
-    """Solve A w = b. The last weight may also come from the others, through any one equation."""
-    *first, last = work.step("inverse", (), inverse(A)) @ b
-    known = [work.step("w", (j,), value) for j, value in enumerate(first)]
-    substituted = [(right - row[:-1] @ known) / row[-1] for row, right in zip(A, b, strict=True) if known and row[-1]]
-    return array([*known, work.step("w", (len(known),), last, also=substituted)])
+    """Solve A w = b. A weight may also come from the earlier ones, as substitution in any order would give it."""
+    w: Array = work.step("inverse", (), inverse(A)) @ b
+    for j in range(len(w)):
+        w[j] = work.step("w", (j,), w[j], also=partial(firsts, A[:, j:], b - A[:, :j] @ w[:j]) if j else ())
+    return w
+
+
+def firsts(A: Array, b: Array) -> list[Real]:
+    """The first unknown of A w = b, by each choice of just enough of the equations."""
+    choices = map(list, combinations(range(len(A)), len(A.T)))
+    return [inverse(A[rows])[0] @ b[rows] for rows in choices if det(A[rows])]
 
 
 def validate(given: Given, options: Options) -> None:
