@@ -68,9 +68,22 @@ NO_GROUP_FUNCTIONS = Mistake(
 
 def parts(given: Given, options: Options) -> list[Part]:
     plain = [
-        Part("one_vs_rest", Message("The number of functions in the one-against-the-rest scheme"), Count(), "N_1"),
-        Part("pairwise", Message("The number of functions in the pairwise scheme"), Count(), "N_2", weight=3),
-        Part("argmax", Message("The number of functions in the largest-value scheme"), Count(), "N_3"),
+        Part(
+            "one_vs_rest",
+            Message("The number of functions if all $M$ classes use the one-against-the-rest scheme"),
+            Count(),
+            "N_1",
+        ),
+        Part(
+            "pairwise",
+            Message("The number of functions if all $M$ classes use the pairwise scheme"),
+            Count(),
+            "N_2",
+            weight=3,
+        ),
+        Part(
+            "argmax", Message("The number of functions if all $M$ classes use the largest-value scheme"), Count(), "N_3"
+        ),
     ]
     mixed = [
         Part("pairs", Message("The number of pairwise functions in the mixed design"), Count(), "P", weight=2),
