@@ -130,3 +130,15 @@ def test_every_exercise_exports_with_a_right_answer_for_each_blank(tmp_path):
     assert len(root) == 2 * len(names)
     for question in root.iterfind("question[@type='cloze']"):
         assert cloze(question) and all(1 in [credit for credit, _, _ in blank[1]] for blank in cloze(question))
+
+
+def test_what_depends_on_a_free_scale_follows_the_normal_form(tmp_path):
+    # The means are (2, -1) and (6, 1), and w is a multiple of (1, 1), so their projections are 1 and 7.
+    classes = [[[3, -3], [4, -1], [0, -1], [1, 1]], [[8, 0], [6, 0], [4, 3], [6, 1]]]
+    (tmp_path / "p.toml").write_text(
+        f'[[question]]\nexercise = "fisher-lda"\ngiven.classes = {classes}\nask = ["w", "threshold"]'
+    )
+    api.build(tmp_path / "p.toml", tmp_path / "exam", variants=1, formats=["md"])
+    question = ElementTree.parse(api.export(tmp_path / "exam", "moodle", tmp_path / "m.xml")).getroot()[1]
+    assert [moodle_marks(blank, typed)[0] for blank, typed in zip(cloze(question), (1, 1, 4), strict=True)] == [1, 1, 1]
+    assert "first entry that is not 0 is 1" in question.findtext("questiontext/text")

@@ -214,3 +214,8 @@ def test_an_easy_value_made_up_for_one_step_carries_nothing():
 def test_a_rounded_eigenvalue_does_not_make_the_minor_axis_right():
     diagonal = posed("pca", {"C": [["10/3", 0], [0, "1/3"]]})
     assert [verdicts(diagonal, eigenvalues="3.33 0.333", direction=u)["direction"] for u in ("0 1", "-1 0")] == [W, C]
+
+
+def test_none_in_a_run_s_spare_boxes_is_no_row():
+    question = posed("subset-selection")
+    assert share(question, **question.key | {"rounds": [*question.key["rounds"], "none", "none"]}) == 1

@@ -156,3 +156,8 @@ def test_a_ready_paper_fits_its_duration(quizgen, name):
 def test_the_final_has_100_points_in_two_hours():
     final = open_paper("final")
     assert (sum(slot.points for slot in final.slots), final.duration) == (100, 120)
+
+
+def test_a_part_that_depends_on_a_free_scale_is_not_asked_alone():
+    with pytest.raises(InputError, match="threshold cannot be asked without w"):
+        posed("fisher-lda", ask=["threshold"])

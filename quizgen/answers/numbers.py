@@ -25,11 +25,13 @@ def is_whole(value: Real) -> bool:
 
 def unit(value: float, digits: int) -> float:
     """One unit in the last of `digits` significant digits."""
-    return 10.0 ** (math.floor(math.log10(abs(value)) + 1e-12) - digits + 1) if value else 0.0
+    return 10.0 ** (math.floor(math.log10(abs(value)) + 1e-12) - digits + 1) if value and math.isfinite(value) else 0.0
 
 
 def tolerance(target: float, digits: int) -> float:
     """How far an entry may lie from `target`: at three digits, 0.5% or one unit of the third."""
+    if not math.isfinite(target):
+        return 0.0
     return max(5 * 10.0**-digits * abs(target), unit(target, digits)) * (1 + 1e-9)
 
 

@@ -61,7 +61,7 @@ class Number(Kind):
 
     def reaches(self, value: Real, targets: Sequence[Real], digits: int) -> bool:
         low, high = span(targets)
-        inside = not self.exact and low <= float(value) <= high
+        inside = not self.exact and -math.inf < low <= float(value) <= high < math.inf
         return inside or any(self.matches(value, target, digits) for target in targets)
 
     def nears(self, value: Real, targets: Sequence[Real], digits: int) -> bool:

@@ -53,6 +53,10 @@ class Part:
     fixed: Mapping[Any, Any] = field(default_factory=dict)
     symmetric: bool = False
     start: Any = None
+    needs: tuple[str, ...] = ()
+    """Parts without which this one cannot be asked, as it depends on a choice that is made there."""
+    longest: int | None = None
+    """The most rows that a run can have, whatever the numbers; no more blank ones are printed."""
 
     @cached_property
     def shape(self) -> Shape:

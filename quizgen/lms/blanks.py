@@ -1,6 +1,7 @@
 """A question as blanks that can be graded one by one, with a normal form wherever quizgen leaves a choice free."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -16,10 +17,11 @@ from quizgen.answers.numeric import Direction, Number, Vector
 from quizgen.answers.polynomial import monomial_latex
 from quizgen.answers.symbolic import Equation, Expression, Function
 from quizgen.answers.tables import Index
-from quizgen.core.parts import Part
-from quizgen.core.work import listing
+from quizgen.core.arithmetic import array
+from quizgen.core.exercise import BREAKDOWNS, Problem
+from quizgen.core.parts import Part, Place
+from quizgen.core.work import Alternatives, Mistake, Nearest, Work, listing
 from quizgen.messages import Math, Message
-from quizgen.papers.drawing import outcome
 from quizgen.render.views import PartView
 
 PROBES = 3
@@ -50,13 +52,40 @@ class Blanks:
     notes: Sequence[Message]
 
 
+class NormalForm(Work):
+    """The solution in which each vector whose scale is free has 1 as its first entry that is not 0."""
+
+    def __init__(self, problem: Problem, mistake: Mistake | None = None) -> None:
+        super().__init__(problem.parts, mistake)
+        self.problem = problem
+        self.scaled: set[str] = set()
+
+    def solved(self) -> "NormalForm":
+        with suppress(*BREAKDOWNS if self.mistake else ()):
+            self.problem.run(self)
+        return self
+
+    def settle(self, place: Place, value: Any, also: Alternatives, nearest: Nearest | None) -> Any:
+        kind = self.parts[place[0]].kind if place[0] in self.parts else None
+        if isinstance(kind, Direction) or (
+            isinstance(kind, Vector)
+            and nearest
+            and kind.is_possible(2 * value)
+            and kind.matches(2 * value, nearest(2 * value), 6)
+        ):
+            self.scaled.add(place[0])
+            return array(_led_by_one(value))
+        return value
+
+
 def blanks_of(views: Sequence[PartView], digits: int) -> list[Blanks]:
     problem = views[0].owner.question.problem
-    outcomes = [(outcome(problem, mistake), mistake.feedback) for mistake in problem.mistakes]
+    normal = NormalForm(problem).solved()
+    outcomes = [(NormalForm(problem, mistake).solved().trace.steps, mistake.feedback) for mistake in problem.mistakes]
     found = []
     for view in views:
         part, say, blanks = view.part, view.owner.templates.say, []
-        for step, key in problem.trace.cells(part.name).items():
+        for step, key in normal.trace.cells(part.name).items():
             if step in part.fixed or part.step_of(step) != step:
                 continue
             items, values = _items(part.kind, key)
@@ -67,7 +96,7 @@ def blanks_of(views: Sequence[PartView], digits: int) -> list[Blanks]:
             for answers, feedback in outcomes:
                 if (part.name, step) in answers:
                     _note_mistake(blanks[-len(items) :], values(answers[part.name, step]), feedback)
-        found.append(Blanks(view, blanks, view.worth / (len(blanks) or 1), list(_normal_form(view))))
+        found.append(Blanks(view, blanks, view.worth / (len(blanks) or 1), list(_notes(view, normal))))
     return found
 
 
@@ -87,7 +116,7 @@ def _items(kind: Kind, key: Any) -> tuple[list[tuple[Math | Message | None, Kind
         return [(place, Number()) for place in places], lambda value: [value(probe) for probe in probes]
     if isinstance(kind, RowKind):
         titles = [heading if isinstance(heading, Message) else Math(heading) for heading in kind.headings]
-        return [(title, kind.item) for title in titles], _led_by_one if isinstance(kind, Direction) else list
+        return [(title, kind.item) for title in titles], list
     return [(None, kind)], lambda value: [value]
 
 
@@ -111,12 +140,12 @@ def _blank(step: Index, item: int | None, label: str, kind: Kind, value: Any, di
 
 
 def _note_mistake(blanks: Sequence[Blank], values: Sequence[Any], feedback: Message) -> None:
-    for blank, value in zip(blanks, values, strict=True):
+    for blank, value in zip(blanks, values, strict=False):
         if blank.number is not None and abs(float(value) - blank.number) > 2 * blank.tolerance + 1e-12:
             blank.mistakes.append((float(value), feedback))
 
 
-def _normal_form(view: PartView) -> Iterator[Message]:
+def _notes(view: PartView, normal: NormalForm) -> Iterator[Message]:
     kind, others = view.part.kind, list(_free_choices(view))
     if isinstance(kind, Equation):
         yield Message(
@@ -126,8 +155,10 @@ def _normal_form(view: PartView) -> Iterator[Message]:
         yield Message("Give the coefficient of each of these terms.")
     elif isinstance(kind, Function):
         yield Message("Give its value at each of these points.")
-    elif isinstance(kind, Direction):
-        yield Message("In this online form, scale the vector so that its first entry that is not 0 is 1.")
+    elif view.part.name in normal.scaled:
+        yield Message(
+            "In this online form, scale the vector so that its first entry that is not 0 is 1, and go on with it."
+        )
     elif isinstance(kind, Subset):
         yield Message("List them in order, with commas between them, or write “none”.")
     elif isinstance(kind, Grouping):

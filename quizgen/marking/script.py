@@ -73,7 +73,7 @@ def read_script(problem: Problem, answers: Mapping[str, Any], digits: int) -> Re
             refused[name] = error.reason
             continue
         if part.is_run and cells:
-            cells = _with_fixed_start(_without_repeats(cells, part), part)
+            cells = _with_fixed_start(_without_repeats(_without_empty_end(cells), part), part)
             lengths[name] = max((index[0] + 1 for index in cells), default=0)
         typed[name] = cells
         for index, cell in cells.items():
@@ -90,6 +90,19 @@ def _as_meant(entry: Entry, part: Part, key: Any, digits: int) -> Entry:
     """Text with two meanings, such as 1,250, has the one that is right."""
     right = [value for value in entry.rivals if key is not None and part.kind.matches(value, key, digits)]
     return replace(entry, value=right[0]) if right else entry
+
+
+def _without_empty_end(cells: Cells) -> Cells:
+    """A run of sets, less the “none” that a student writes in the spare boxes."""
+    kept = dict(sorted(cells.items()))
+    while (
+        kept
+        and isinstance(last := next(reversed(kept.values())), Entry)
+        and isinstance(last.value, frozenset)
+        and not last.value
+    ):
+        kept.popitem()
+    return kept
 
 
 def _without_repeats(cells: Cells, part: Part) -> Cells:

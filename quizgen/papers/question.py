@@ -72,6 +72,9 @@ def pose(
             with at("ask"):
                 raise unknown("part", name, problem.parts)
     asked = [part for part in problem.parts.values() if (part.name in ask if ask else part.asked)]
+    for part in asked:
+        for name in set(part.needs) - {other.name for other in asked}:
+            raise InputError(f"{part.name} cannot be asked without {name}, on which its answer depends", "ask")
     shares = {part.name: weights.get(part.name, Fraction(part.weight)) for part in asked}
     if not any(shares.values()):
         raise InputError("some part must have a weight above 0", "weights")

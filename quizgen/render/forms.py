@@ -6,7 +6,7 @@ from typing import Any
 
 from quizgen.answers.discrete import Subset
 from quizgen.answers.kind import RowKind
-from quizgen.answers.tables import Index
+from quizgen.answers.tables import LONGEST_RUN, Index
 from quizgen.core.parts import Part
 from quizgen.marking.marks import PartMarks
 from quizgen.messages import Math, Message
@@ -51,7 +51,7 @@ class Grid:
 def blank(part: Part, length: int, say: Say) -> list[Grid]:
     """Empty boxes. A run of `length` rows gets a round number of them, with some to spare."""
     block = SPARE_ROWS if isinstance(part.kind, RowKind) or part.kind.fills_row or len(part.axes) > 1 else SPARE_CELLS
-    return filled(part, dict(part.fixed), block * -(-(length + 2) // block), say)
+    return filled(part, dict(part.fixed), min(block * -(-(length + 2) // block), part.longest or LONGEST_RUN), say)
 
 
 def filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> list[Grid]:

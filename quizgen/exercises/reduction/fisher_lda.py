@@ -81,7 +81,7 @@ def parts(given: Given, options: Options) -> list[Part]:
         *_linear.scatter_parts(given.classes, (2, 3)),
         Part("w", direction, w, r"\mathbf{w}", weight=2),
         Part("J", Message(r"The value of $J(\mathbf{w})$"), Number(low=0), "J"),
-        Part("threshold", midway, Number(), "y_0", weight=2 if given.x is None else 1),
+        Part("threshold", midway, Number(), "y_0", weight=2 if given.x is None else 1, needs=("w",)),
         *([] if given.x is None else [decision]),
     ]
 

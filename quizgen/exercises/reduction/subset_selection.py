@@ -95,7 +95,16 @@ def parts(given: Given, options: Options) -> list[Part]:
     subset, first = FeatureSet(Label(range(1, given.dimension + 1))), start(given.dimension, options)
     after = Message("The subset after each round that changes it")
     listed = [
-        Part("rounds", after, subset, "F_{#1}", (Axis("F_{#}"),), 5 if given.other else 7, start=first),
+        Part(
+            "rounds",
+            after,
+            subset,
+            "F_{#1}",
+            (Axis("F_{#}"),),
+            5 if given.other else 7,
+            start=first,
+            longest=given.dimension,
+        ),
         Part("selected", Message("The features that are selected in the end"), subset, "F"),
         Part("error", Message("Their validation error"), Number(low=0), "E(F)"),
         Part("models", Message("The number of models that this search trains"), Count(), "M"),
