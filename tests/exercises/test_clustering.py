@@ -4,11 +4,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
-from scipy.stats import multivariate_normal
+from scipy.stats import binom, multivariate_normal
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 from sklearn.mixture import GaussianMixture
 
 from quizgen.errors import InputError
+from quizgen.render.templating import templates
 from tests.support import givens, key, named, posed, share, verdicts
 
 COINS = {"y": [1, 1, 0, 1, 0, 0, 1, 0, 1, 1], "theta": [0.4, 0.6, 0.7]}
@@ -28,6 +29,11 @@ def scattered(count, dimension, seed=0):
     return (np.random.default_rng(seed).normal(size=(count, dimension)) * [3, 2, 1][:dimension]).round(2)
 
 
+def worked(exercise, given):
+    problem = posed(exercise, given).problem
+    return templates().call(f"exercises/{exercise}.md.j2", "solution", problem.given, problem.options, problem.trace)
+
+
 def test_coin_em_gives_the_published_step():
     assert posed("coin-em", COINS).key == {"mu": ["4/11", "8/17"], "new_theta": ["76/187", "51/95", "119/185"]}
 
@@ -36,6 +42,12 @@ def test_coin_em_with_several_tosses():
     """With p = 3/4, q = 1/4 and equal priors, two heads give μ = 9/10, one 1/2 and none 1/10."""
     question = posed("coin-em", {"y": [2, 2, 1, 0], "theta": [0.5, 0.75, 0.25], "tosses": 2})
     assert key(question, "new_theta") == pytest.approx([2.4 / 4, 4.1 / 4.8, 0.9 / 3.2])
+
+
+def test_coin_em_prints_the_likelihood_of_the_numbers_of_heads():
+    y = [4, 3, 2, 4, 1]
+    expected = np.log(0.3 * binom.pmf(y, 4, 0.4) + 0.7 * binom.pmf(y, 4, 0.7)).sum()
+    assert f"goes from ${expected:.4g}$" in worked("coin-em", {"y": y, "theta": [0.3, 0.4, 0.7], "tosses": 4})
 
 
 def test_coin_em_carries_a_slip_and_names_a_mistake():
@@ -86,6 +98,11 @@ def test_kmeans_carries_a_wrong_assignment_and_names_a_mistake():
     marks = verdicts(question, assignment_1="1 2 2 1 1", final_centres="10/3, 4/3; 0.5, 0", cost="19.8")
     assert marks == {"assignment_1": "wrong", "final_centres": ["carried"] * 2, "cost": "carried"}
     assert named(question, assignment_1="1 2 2 2 1", final_centres="2.5, 2; 2, 0", cost="51") == "cost-at-old-centres"
+
+
+def test_kmeans_steps_are_named_with_their_round():
+    symbols = [part.symbol for part in posed("kmeans", FIVE_POINTS).problem.parts.values()]
+    assert symbols == ["c^{(1)}", r"\mathbf{m}_#1^{(1)}", "c^{(2)}", r"\mathbf{m}_#1^{(2)}", "J"]
 
 
 def test_gmm_em_gives_the_published_step():
@@ -257,3 +274,16 @@ def test_dbscan_counts_a_decimal_distance_of_exactly_eps():
 def test_bad_input_is_refused_with_its_place_and_cause(exercise, given, error):
     with pytest.raises(InputError, match=error):
         posed(exercise, given)
+
+
+def test_a_split_triangle_of_distances_has_no_empty_row():
+    rows = [line for line in worked("hierarchical", {"x": [i * i for i in range(12)]}).splitlines() if line[:1] == "|"]
+    assert rows
+    assert all(any(cell.strip() for cell in row.split("|")[2:]) for row in rows)
+
+
+def test_dbscan_lists_the_distances_of_all_neighbours_or_of_none():
+    assert r"$10\ (0)$" in worked("dbscan", BRIDGE)
+    crowded = worked("dbscan", BRIDGE | {"eps": 7})
+    assert "(0)" not in crowded
+    assert "(with" not in crowded

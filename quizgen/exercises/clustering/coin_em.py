@@ -97,9 +97,11 @@ def likelihoods(given: Given, bias: Fraction) -> Array:
 
 
 def log_likelihood(given: Given, theta: Array) -> float:
+    """Of the numbers of heads, which are all that is seen."""
     pi, p, q = theta
     mixed = pi * likelihoods(given, p) + (1 - pi) * likelihoods(given, q)
-    return math.fsum(count * math.log(value) for count, value in zip(given.counts.values(), mixed, strict=True))
+    chances = dict(zip(given.counts, mixed, strict=True))
+    return math.fsum(math.log(math.comb(given.tosses, y) * chances[y]) for y in given.y)
 
 
 def expect(given: Given, work: Work) -> Array:

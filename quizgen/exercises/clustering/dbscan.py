@@ -183,7 +183,9 @@ def draw(rng: Random, options: Options) -> Written | None:
         for b in range(-eps, eps + 1)
         if 0 < abs(a) ** power + abs(b) ** power <= eps**power
     ]
-    sites = [((2 * eps + 2) * j, rng.randint(0, eps)) for j in range(k)]
+    gap = 2 * eps + 2
+    # Three clusters in a row would shrink the figure until the points' indices ran together.
+    sites = [(gap * j, rng.randint(0, eps)) for j in range(2)] + [(gap // 2, gap + 1)] * (k - 2)
     points = []
     for site in sites:
         seed = np.array([c + rng.randint(-1, 1) for c in site])

@@ -88,11 +88,10 @@ def parts(given: Given, options: Options) -> list[Part]:
     listed = []
     for t in range(1, rounds + 1):
         first, second = names(t, options)
+        clusters = Message("Round %(t)s: the cluster of each point", t=t)
         listed += [
-            Part(
-                first, Message("Round %(t)s: the cluster of each point", t=t), assignment, "c", weight=1 + (rounds <= 2)
-            ),
-            Part(second, Message("Round %(t)s: the new centres", t=t), centre, r"\mathbf{m}_#1", rows, 2),
+            Part(first, clusters, assignment, f"c^{{({t})}}", weight=1 + (rounds <= 2)),
+            Part(second, Message("Round %(t)s: the new centres", t=t), centre, rf"\mathbf{{m}}_#1^{{({t})}}", rows, 2),
         ]
     return [*listed, Part("cost", Message("The final cost"), Number(low=0), "J", weight=1 + (rounds == 2))]
 
