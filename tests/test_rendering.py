@@ -159,3 +159,7 @@ def test_math_that_cannot_be_typeset_is_an_error(latex):
 
 def test_math_in_the_terminal():
     assert unicode_math(r"\alpha_2(1) = -\frac{1 + x^2}{\sqrt{2}} \cdot (-3)") == "α₂(1) = −(1 + x²)/√2 ·(−3)"
+
+
+def test_a_list_of_points_breaks_between_them():
+    assert formulas.pieces(r"a = (1,\ -2),\ b = (3,\ 4)", 16) == (r"a = (1,\ -2),\ ", r"b = (3,\ 4)")

@@ -56,7 +56,8 @@ def _first_slip(attempt: Attempt, place: Place) -> Message:
     targets = attempt.key.targets.get(place) or attempt.written.targets.get(place)
     if not targets:
         return Message("The first slip is at %(step)s: the run has ended by then.", step=step)
-    entry, target = script.entries[place].text, Math(part.kind.latex(attempt.problem.shown(place, targets[0])))
+    entry = script.entries[place].text.replace("-", "−")
+    target = Math(part.kind.latex(attempt.problem.shown(place, targets[0])))
     if len(attempt.problem.parts) == 1 and not part.axes:
         return Message("You wrote %(entry)s, but the answer is %(target)s.", entry=entry, target=target)
     return Message(

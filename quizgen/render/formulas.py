@@ -23,6 +23,8 @@ RELATIONS = {
     r"\propto",
 }
 ANY_DIGIT = str.maketrans("123456789", "000000000")
+OPERAND = re.compile(r"(?<!\{)\}$|[\w)\]|!']$")
+NO_OPERAND = re.compile(r"\\(approx|[lg]eq?|cdot|times)$")
 GAPS = {r"\quad", r"\qquad"}
 GAP = ""
 """Stands among a formula's pieces where there was a `\\quad`."""
@@ -83,7 +85,7 @@ def _cuts(latex: str, widest: int) -> tuple[tuple[str, int, int], ...]:
 
 def groups(latex: str) -> list[str]:
     """The formulas that stand side by side in `latex`, between its gaps."""
-    ends = [0, *(place for gap in _breaks(latex, 0) for place in gap), len(latex)]
+    ends = [0, *(place for gap in _breaks(latex, 0) if gap[0] < gap[1] for place in gap), len(latex)]
     return [latex[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True) if latex[start:end].strip()]
 
 
@@ -96,7 +98,7 @@ def _pieces(latex: str, start: int, end: int, widest: int, level: int, prefix: s
     begin = 0
     for stop, resume in [*_breaks(whole, level), (len(whole), len(whole))]:
         if whole[begin:stop].strip():
-            inner = prefix if begin == 0 else "{}" * (level > 0)
+            inner = prefix if begin == 0 else "{}" * (level > 0 and not whole[:begin].endswith("\\ "))
             yield from _pieces(latex, start + begin, start + stop, widest, level + 1, inner)
         if resume > stop:
             yield GAP, 0, 0
@@ -104,28 +106,24 @@ def _pieces(latex: str, start: int, end: int, widest: int, level: int, prefix: s
 
 
 def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:
-    groups = brackets = relations = 0
+    """Where one piece stops and the next resumes. Nothing breaks inside braces or a pair of stretched brackets."""
+    depth = brackets = relations = 0
     for match in TOKEN.finditer(latex):
-        token = match[0]
+        token, before = match[0], latex[: match.start()].rstrip()
         if token in ("{", r"\begin") or re.match(r"\\left\b", token):
-            groups += 1
+            depth += 1
         elif token in ("}", r"\end") or re.match(r"\\right\b", token):
-            groups -= 1
-        elif groups == 0:
+            depth -= 1
+        elif depth == 0:
             brackets += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
-            before = latex[: match.start()].rstrip()
-            follows_operand = bool(re.search(r"(?<!\{)\}$|[\w)\]|!']$", before)) and not re.search(
-                r"\\(approx|[lg]eq?|cdot|times)$", before
-            )
-            if level == 0 and token in GAPS and brackets == 0:
+            relations += token in RELATIONS and brackets == 0
+            if token in GAPS and level == brackets == 0:
                 yield match.span()
-            elif level == 1 and token in RELATIONS and brackets == 0:
-                relations += 1
-                if relations > 1 or width(before) > 20:
-                    yield match.start(), match.start()
+            elif token == "\\ " and before.endswith(",") and level == (3 if brackets else 0):
+                yield match.end(), match.end()
             elif (
-                (level == 2 and token in "+-" and follows_operand)
+                (level == 1 and token in RELATIONS and brackets == 0 and (relations > 1 or width(before) > 20))
+                or (level == 2 and token in "+-" and OPERAND.search(before) and not NO_OPERAND.search(before))
                 or (level == 3 and token in (r"\cdot", r"\times"))
-                or (level == 2 and token == "\\ " and before.endswith(","))
             ):
                 yield match.start(), match.start()

@@ -1,6 +1,7 @@
 """Blocks as HTML."""
 
 import base64
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
@@ -13,6 +14,7 @@ from quizgen.render.blocks import Block, Display, Picture, parser
 from quizgen.render.text_math import unicode_math
 
 PHONE_WIDTH = 34
+BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)，。；：？）、](?!</span>)")
 TAGS = {"table_open": '<div class="wide"><table class="data">', "table_close": "</table></div>"}
 
 
@@ -71,7 +73,8 @@ def _inline(writer: Html, markdown: str) -> str:
 
 
 def _tokens(writer: Html, tokens: Iterable[Any]) -> str:
-    return "".join(_token(writer, token) for token in tokens if not token.hidden)
+    html = "".join(_token(writer, token) for token in tokens if not token.hidden)
+    return BEFORE_PUNCTUATION.sub(r'<span class="tied">\g<0></span>', html)
 
 
 def _token(writer: Html, token: Any) -> str:
