@@ -241,3 +241,8 @@ def test_a_long_row_may_be_typed_in_groups():
 def test_a_printed_table_of_sums_reads_back():
     read = cells(as_text([["1 + sqrt(4)", "-1"], ["0", "2 - sqrt(9)"]]), (2, 2))
     assert read == {(0, 0): 3, (0, 1): -1, (1, 0): 0, (1, 1): -1}
+
+
+def test_a_range_in_a_set_may_also_be_a_pair():
+    entry = read_answer("1-3, 6–7", Subset(Label(range(1, 10))), ())[()]
+    assert (entry.value, entry.rivals) == ({1, 2, 3, 6, 7}, ({1, 3, 6, 7},))

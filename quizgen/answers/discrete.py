@@ -14,6 +14,7 @@ from quizgen.messages import Message
 
 LABEL = re.compile(r"[(\[{]? *(?:[^\W\d_]{1,8}[ _]?)?[({]?([-+]?\d{1,6})(?:\.0+)?[)}]?[类号]? *[)\]}]?")
 WORD_BEFORE_NUMBER = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,8}) (?=\d)")
+RANGE = re.compile(r"(?<![\w-])([0-9]{1,2})(?:-|\.\.|~| to )([0-9]{1,2})(?![\w-])")
 NOTHING = {"none", "empty", "nil", "∅", "ø", "{}", "[]", "()", "0", "无", "空", "空集", "没有"}
 
 
@@ -148,10 +149,16 @@ class Subset(Kind):
         if listed.casefold().replace(" ", "") in NOTHING:
             return Entry(frozenset(), text)
         listed = re.sub(r"\b(?:and)\b|[和与┋]", ",", listed, flags=re.IGNORECASE)
+        ranged = RANGE.sub(lambda m: ",".join(map(str, range(int(m[1]), int(m[2]) + 1))) or m[0], listed)
+        if ranged != listed and re.fullmatch(r"[\d\s,()\[\]{}-]+", listed):  # 2-5 may also be a pair.
+            return Entry(self._members(ranged), text, rivals=(self._members(listed),))
+        return Entry(self._members(ranged), text)
+
+    def _members(self, listed: str) -> frozenset[Any]:
         pieces = re.findall(r"[^\s,;()\[\]{}]+", self.member.separate(listed, len(listed)))
         if not pieces:
             raise UnreadableError(self.instruction())
-        return Entry(frozenset(self.member.read(piece).value for piece in pieces), text)
+        return frozenset(self.member.read(piece).value for piece in pieces)
 
     def matches(self, value: Any, target: Any, digits: int) -> bool:
         return set(value) == set(target)

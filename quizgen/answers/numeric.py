@@ -89,9 +89,13 @@ class Number(Kind):
         return numbers.text(value)
 
     def latex(self, value: Real) -> str:
-        """A short exact form, with its decimal where it is irrational."""
-        is_plain = numbers.is_rational(value) or isinstance(value, float)
-        return numbers.latex(value) if is_plain else numbers.result_latex(value).removeprefix("= ")
+        """A short exact form, with its decimal where that is hard to see."""
+        is_plain = isinstance(value, float) or (numbers.is_rational(value) and value.denominator < 10)
+        return (
+            numbers.latex(value)
+            if is_plain
+            else numbers.result_latex(value).removeprefix("= ").removeprefix(r"\approx ")
+        )
 
     def changed(self, value: Real, rng: Random) -> Real:
         if (self.exact and is_whole(value)) or abs(float(value)) <= self.negligible:

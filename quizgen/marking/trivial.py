@@ -42,8 +42,8 @@ def _is_trivial(attempt: Attempt, row: list[Place], wrong: list[Place]) -> bool:
 
 
 def _is_made_up(entry: float, target: float) -> bool:
-    """No slip leads from a number of several digits to an easy one far from it."""
-    is_long = not has_digits(target, 1) and not float(target).is_integer()
+    """No slip leads from a number of three or more digits to an easy one far from it."""
+    is_long = not has_digits(target, 2) and not float(target).is_integer()
     return entry in EASY_VALUES and is_long and abs(entry - target) > 0.25 * abs(target)
 
 

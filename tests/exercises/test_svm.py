@@ -157,3 +157,7 @@ def test_smo_on_two_points_reaches_the_optimum_of_scikit_learn():
 def test_impossible_numbers_are_refused(exercise, given, cause):
     with pytest.raises(InputError, match=cause):
         posed(exercise, given)
+
+
+def test_a_sign_slip_that_lands_on_an_easy_value_is_carried():
+    assert verdicts(posed("svm-soft", SOFT), f="0.5,-0.5,-0.5,-2", slack=".5,.5,.5,3")["slack"][0] != "wrong"
