@@ -109,7 +109,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     return [
         Part(
             "neighbours",
-            Message("The numbers of each point's neighbours"),
+            Message("The indices of each point's neighbours"),
             Subset(Label(range(1, n + 1))),
             "N_{#1}",
             (Axis("N_{#}", n),),

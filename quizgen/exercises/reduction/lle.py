@@ -115,7 +115,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     return [
         Part(
             "neighbours",
-            Message(r"The numbers of the neighbours of $\mathbf{x}$"),
+            Message(r"The indices of the neighbours of $\mathbf{x}$"),
             Subset(Label(range(1, len(given.x) + 1))),
             "N",
         ),
