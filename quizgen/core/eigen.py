@@ -1,7 +1,8 @@
 """Eigenvalues, and the step that records an eigenvector with all that is equally right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from quizgen.core.work import Work
 
 SAME_EIGENVALUE = 1e-7
 LEAST_COSINE = 0.5
+COARSEST_ROUNDING = 0.1
+"""The share of its size by which a value may be off and still match, at two digits."""
 
 
 def eigenvalues(matrix: Array) -> list[Real]:
@@ -39,8 +42,7 @@ def spectrum(work: Work, name: str, matrix: Array, count: int | None = None) -> 
     trace = work.step(f"{name}_trace", (), matrix.trace())
     if len(matrix) == 2:
         determinant = work.step(f"{name}_det", (), det(matrix))
-        root = sqrt(max(work.step(f"{name}_discriminant", (), trace * trace - 4 * determinant), Fraction(0)))
-        values = [(trace + root) / 2, (trace - root) / 2]
+        values = quadratic_roots(work, name, (), trace, determinant)
     found: list[Real] = []
 
     def from_the_others() -> Iterator[Real]:
@@ -51,6 +53,18 @@ def spectrum(work: Work, name: str, matrix: Array, count: int | None = None) -> 
     for k, value in enumerate(values[:count]):
         found.append(work.step(name, (k,), value, also=from_the_others if 0 < k == len(matrix) - 1 else ()))
     return found
+
+
+def quadratic_roots(work: Work, name: str, index: Index, trace: Real, determinant: Real) -> list[Real]:
+    """The eigenvalues of a 2×2 matrix, falling, by way of the step `name`_discriminant."""
+    root = sqrt(max(work.step(f"{name}_discriminant", index, trace * trace - 4 * determinant), Fraction(0)))
+    return [(trace + root) / 2, (trace - root) / 2]
+
+
+def rank_meant(falling: Sequence[Real], rank: int, value: Real) -> int:
+    """Which eigenvalue `value` stands for: the one asked for if it may be a rounding of that, else the nearest."""
+    gaps = [abs(float(true) - float(value)) for true in falling]
+    return rank if gaps[rank] <= COARSEST_ROUNDING * abs(float(falling[rank])) else gaps.index(min(gaps))
 
 
 def _recognised(value: float, noise: float) -> Real:
@@ -86,44 +100,61 @@ def eigenspace(matrix: Array, value: Real) -> list[Array]:
 
 
 def eigenvector(
-    work: Work, name: str, index: Index, matrix: Array, value: Real, *, length: Real = 1, across: Sequence[Array] = ()
+    work: Work, name: str, index: Index, matrix: Array, value: Real, *, rank: int = 0, length: Real = 1
 ) -> Array:
     """Record and return the eigenvector of `matrix` for `value`, of the given length, first non-zero entry positive.
 
-    Equally right are its negative, any vector of a repeated eigenvalue's space that is perpendicular to those in
-    `across`, and (after a slip in `value`) what any n − 1 rows of `matrix` − `value`·I give.
+    `rank` says which eigenvalue was asked for, from 0 for the largest. After a slip or a rounding in `value`, what
+    any n − 1 rows of `matrix` − `value`·I give is right too.
     """
-    nearest = min(eigenvalues(matrix), key=lambda true: abs(float(true) - float(value)))
-    basis = eigenspace(matrix, nearest)
-    if len(basis) > 1 and across:
-        columns = array(basis).T
-        overlap = np.array(array(list(across)) @ columns, dtype=float)
-        inside = [v for v, row in zip(across, overlap, strict=True) if np.abs(row).max() > 0.02 * np.abs(v).max()]
-        basis = [columns @ weights for weights in null_space(array(inside) @ columns)] if inside else basis
-    vector = tidy(with_leading_plus(unit_vector(basis[0])) * length)
+    falling = eigenvalues(matrix)
+    meant = falling[rank_meant(falling, rank, value)]
+    basis = eigenspace(matrix, meant)
+    unit = with_leading_plus(unit_vector(basis[0]))
+    columns = np.array(basis, dtype=float).T
+
+    def solved() -> Iterator[Any]:
+        rivals = [v for other in falling if other != meant for v in eigenspace(matrix, other)]
+        for solution in from_rows(np.array(matrix, dtype=float), float(value)):
+            # A row that is nearly 0 points anywhere, even along another eigenvector.
+            own, *others = (abs(solution @ v) / np.linalg.norm(v) for v in np.array([unit, *rivals], dtype=float))
+            if own > LEAST_COSINE and max(others, default=0) <= max(own, 0.99):
+                yield solution * float(length)
+
+    space = columns @ np.linalg.pinv(columns) if len(basis) > 1 else None
+    return eigenvector_step(work, name, index, tidy(unit * length), solved() if value != meant else (), space)
+
+
+def eigenvector_step(
+    work: Work, name: str, index: Index, vector: Array, also: Iterable[Any] = (), space: Any = None
+) -> Array:
+    """Record and return an eigenvector found by any route. Those of `also` are right too, and all with either sign.
+
+    For a repeated eigenvalue, `space` is the matrix that projects on the vectors that may be chosen.
+    """
+    first = np.array(vector, dtype=float)
+    length, pending, seen = float(np.linalg.norm(first)), iter(also), [first]
 
     def alternatives() -> Iterator[Array]:
+        for other in (np.array(other, dtype=float) for other in pending):
+            other = np.where(np.abs(other) < 1e-12 * length, 0, other) * (1 if other @ first >= 0 else -1)
+            if all(np.abs(other - known).max() > 1e-9 * length for known in seen):
+                seen.append(other)
         yield -vector
-        if value != nearest:
-            for other in _from_rows(matrix - identity(len(matrix)) * value):
-                # A row that is nearly 0 points anywhere, even along another eigenvector.
-                if abs(float(unit_vector(other) @ unit_vector(basis[0]))) > LEAST_COSINE:
-                    yield from (unit_vector(other) * length * side for side in (1, -1))
+        yield from ((other * side).astype(object) for other in seen[1:] for side in (1, -1))
 
-    def nearest_in_space(entry: Array) -> Array:
-        columns = np.array(basis, dtype=float).T
-        inside = columns @ np.linalg.lstsq(columns, np.array(entry, dtype=float), rcond=None)[0]
-        size = np.linalg.norm(inside)
-        return array((np.round(inside / size, 12) * float(length)).tolist()) if size > 1e-9 else vector
+    def nearest(entry: Array) -> Array:
+        written = np.array(entry, dtype=float)
+        inside = space @ written
+        if np.linalg.norm(inside) <= 1e-9 * length:
+            return vector
+        inside *= length / np.linalg.norm(inside)
+        return (written if np.abs(inside - written).max() <= 0.004 * length else inside).astype(object)
 
-    return work.step(name, index, vector, also=alternatives, nearest=nearest_in_space if len(basis) > 1 else None)
+    return work.step(name, index, vector, also=alternatives, nearest=None if space is None else nearest)
 
 
-def _from_rows(shifted: Array) -> Iterator[Array]:
-    """The solution of each choice of n − 1 rows, by cofactors."""
-    size = len(shifted)
-    for dropped in range(size if 1 < size <= 4 else 0):
-        rest = np.delete(shifted, dropped, axis=0)
-        solution = array([(-1) ** j * det(np.delete(rest, j, axis=1)) for j in range(size)])
-        if np.abs(np.array(solution, dtype=float)).max() > 1e-9:
-            yield with_leading_plus(solution)
+def from_rows(matrix: Any, value: float) -> Any:
+    """For each row of (`matrix` − `value`·I) v = 0, a unit vector that solves all the others. In floats."""
+    eye = np.eye(len(matrix))
+    return np.linalg.svd((matrix - value * eye) * (1 - eye)[:, :, None])[2][:, -1]

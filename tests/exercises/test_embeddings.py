@@ -9,6 +9,9 @@ from sklearn.metrics import pairwise_distances
 from sklearn.metrics.pairwise import rbf_kernel
 from support import key, named, posed, share, verdicts
 
+from quizgen.core import array
+from quizgen.core.eigen import eigenvector
+from quizgen.core.work import Work, listing
 from quizgen.errors import InputError
 
 SCATTERED = np.array([[0, 1, 2], [1, 3, 2], [4, 4, 1], [6, 3, 0], [7, 0, 1], [3, -2, 5]])
@@ -59,6 +62,12 @@ def test_mds_of_an_equilateral_triangle_may_be_turned_but_not_flattened():
     assert verdicts(question, coordinates=[base, base])["coordinates"] == ["correct", "wrong"]
 
 
+def test_mds_follows_eigenvalues_in_the_wrong_order():
+    question, swapped = posed("mds", RECTANGLE), [[1.5, 1.5, -1.5, -1.5], [-2, 2, 2, -2]]
+    assert verdicts(question, eigenvalues=[9, 16], coordinates=swapped)["coordinates"] == ["carried", "carried"]
+    assert verdicts(question, eigenvalues=[16, 9], coordinates=swapped)["coordinates"] == ["wrong", "wrong"]
+
+
 def test_sammon_stress():
     question = posed("mds", {"D": [[0, 3, 4], [3, 0, 5], [4, 5, 0]], "map": [[0], [-3], [3]]})
     assert question.problem.trace["stress"] == Fraction(1, 16) + Fraction(1, 25)
@@ -99,6 +108,13 @@ def test_isomap_takes_either_of_two_tied_neighbours():
     assert verdicts(question, neighbours=["2", "3", "2"])["neighbours"] == ["correct"] * 3
 
 
+def test_isomap_brackets_a_fraction_that_it_squares(quizgen, tmp_path):
+    """The points 0, 1 and 3 have the mean 4/3."""
+    (tmp_path / "p.toml").write_text('[[question]]\nexercise = "isomap"\ngiven = { x = [[0], [1], [3]], k = 1 }')
+    quizgen("sheet", "p.toml", "--format", "md", "-o", "out")
+    assert r"\left(\frac{4}{3}\right)^2" in (tmp_path / "out/solutions.md").read_text(encoding="utf-8")
+
+
 def test_lle_places_a_point_as_scikit_learn_does():
     new, model = [2, 2, 1], LocallyLinearEmbedding(n_neighbors=3, n_components=2, reg=0.01).fit(SCATTERED)
     ridge = 0.01 * np.sort(((SCATTERED - new) ** 2).sum(axis=1))[:3].sum()
@@ -137,6 +153,40 @@ def test_laplacian_eigenmap_follows_the_rows_that_the_hint_leaves():
     marked = verdicts(question, L=L, eigenvalue=0.614, embedding=[0.581, 0.403, -0.403, -0.581])
     assert marked["eigenvalue"] == marked["embedding"] == "carried"
     assert named(question, eigenvalue=6, embedding=[0.316, -0.632, 0.632, -0.316]) == "largest-eigenvalue"
+
+
+def test_laplacian_eigenmap_follows_the_wrong_root():
+    """The even half of L is [[2, −2], [−2, 2]], with the eigenvalue 4 for (1, −1)."""
+    question, even = posed("laplacian-eigenmap", PATH), [0.5, -0.5, -0.5, 0.5]
+    assert verdicts(question, eigenvalue=4, embedding=even) == {"eigenvalue": "wrong", "embedding": "carried"}
+    assert verdicts(question, eigenvalue=1, embedding=even)["embedding"] == "wrong"
+    assert verdicts(question, eigenvalue=0.01, embedding=[0.5] * 4)["embedding"] == "wrong"
+
+
+def test_mirrored_cells_of_the_laplacian_are_one_step():
+    """L is worth 3 points of 10, and has 10 steps."""
+    question, z = posed("laplacian-eigenmap", PATH), [0.632, 0.316, -0.316, -0.632]
+    for above, below in ((-1.2, -2), (-2, -1.2), (-1.2, -1.2)):
+        L = [[2, above, 0, 0], [below, 3.5, -1.5, 0], [0, -1.5, 3.5, -2], [0, 0, -2, 2]]
+        assert share(question, L=L, eigenvalue=1, embedding=z) == Fraction(97, 100)
+
+
+def test_an_eigenvalue_that_rounds_to_the_next_keeps_its_own_eigenvector():
+    """Both 1004 and 1001 round to 1000, which is nearer to the second."""
+    question = posed("pca", {"C": [[1004, 0], [0, 1001]]})
+    marked = [verdicts(question, eigenvalues=[1000, 1000], direction=u)["direction"] for u in ([1, 0], [0, 1])]
+    assert marked == ["correct", "wrong"]
+    question = posed("feature-embedding", {"X": [[100, 0], [0, 100], [2, 0], [0, 1]]})
+    marked = [verdicts(question, eigenvalues=[10000, 10000], w=[w])["w"] for w in ([1, 0], [0, 1])]
+    assert marked == [["correct"], ["wrong"]]
+
+
+def test_a_row_of_rounding_error_does_not_give_another_eigenvector():
+    """The eigenvectors are (3, 1) for 10/3 and (1, 0) for 1/3. With 3.33, the second row is (0, 0.003)."""
+    work = Work({})
+    eigenvector(work, "w", (), array([[Fraction(1, 3), 9], [0, Fraction(10, 3)]]), 3.33)
+    slopes = [float(w[1] / w[0]) for w in listing(work.trace.alternatives["w", ()][0])]
+    assert slopes == pytest.approx([1 / 3] * 3, abs=1e-3)
 
 
 def test_laplacian_eigenmap_of_a_ring_may_point_any_way():

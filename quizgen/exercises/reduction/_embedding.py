@@ -31,7 +31,7 @@ from quizgen.core import (
     sqrt,
 )
 from quizgen.core.arithmetic import tidy
-from quizgen.core.eigen import SAME_EIGENVALUE, eigenvalues
+from quizgen.core.eigen import SAME_EIGENVALUE, eigenvalues, eigenvector_step, from_rows, quadratic_roots, rank_meant
 from quizgen.core.figures import Curve, Plot, Points, subscript
 from quizgen.core.linalg import det
 
@@ -188,9 +188,7 @@ class Eigenproblem:
         if len(half) == 2:
             trace = self.work.step("half_trace", at, half.trace())
             determinant = self.work.step("half_det", at, without_noise(array([det(half)]), self.scale**2)[0])
-            discriminant = self.work.step("half_discriminant", at, trace * trace - 4 * determinant)
-            root = sqrt(max(discriminant, Fraction(0)))
-            roots = [(trace + root) / 2, (trace - root) / 2]
+            roots = quadratic_roots(self.work, "half", at, trace, determinant)
         else:
             roots = [half[0, 0]] if len(half) == 1 else eigenvalues(half)
         return list(self.work.note("half_roots", at, without_noise(tidy(array(roots)), self.scale)))
@@ -215,18 +213,20 @@ class Eigenproblem:
     def vector(
         self, name: str, index: Index, rank: int, value: Real, length: Real = 1, also: Sequence[Array] = ()
     ) -> Array:
-        """Record the eigenvector for the student's eigenvalue `value`, scaled to `length`. Either sign is right."""
-        projector = self._projector(rank, self.found)
-        column = next(column for column in projector if column @ column > 0.01)
-        direction = self.work.note(f"{name}_direction", index, self._simplest(column))
+        """Record the eigenvector for the student's eigenvalue `value`, scaled to `length`. Either sign is right.
+
+        A student who took the wrong root is followed to its eigenvector, unless that root is 0.
+        """
+        direction = self.work.note(f"{name}_direction", index, self._simplest(self._guide(rank)))
         unit = without_noise(direction / sqrt(direction @ direction), 1)
         unit = (
             self.work.note(f"{name}_unit", index, unit) if length == 1 else self.work.step(f"{name}_unit", index, unit)
         )
         if self.work.exact:
             self._note_working(name, index, direction, value)
-        guide = column / np.linalg.norm(column)
-        solved = [other * float(length) for other in self._from_rows(guide, float(value))]
+        meant = rank_meant(self.falling.tolist(), rank, value)
+        ranks = [rank, meant] if meant != rank and self.falling[meant] > VANISHING * self.scale else [rank]
+        solved = [other * float(length) for k in ranks for other in self._from_rows(self._guide(k), float(value))]
         return self.equivalent(name, index, rank, unit * length, [*solved, *also])
 
     def equivalent(self, name: str, index: Index, rank: int, vector: Array, others: Sequence[Array] = ()) -> Array:
@@ -234,29 +234,15 @@ class Eigenproblem:
 
         For a repeated eigenvalue that is any vector of its space which is perpendicular to those found before.
         """
-        before, length = list(self.found), float(np.linalg.norm(floats(vector)))
-
-        def alternatives() -> Iterator[Array]:
-            yield -vector
-            seen = [floats(vector)]
-            for other in map(floats, others):
-                other = np.where(np.abs(other) < 1e-12 * length, 0, other) * (1 if other @ seen[0] >= 0 else -1)
-                if all(np.abs(other - known).max() > 1e-9 * length for known in seen):
-                    seen.append(other)
-                    yield from (other.astype(object), -other.astype(object))
-
-        def nearest(entry: Array) -> Array:
-            inside = self._projector(rank, before) @ floats(entry)
-            if not inside.any():
-                return vector
-            inside *= length / np.linalg.norm(inside)
-            is_rounded = np.abs(inside - floats(entry)).max() <= 0.004 * length
-            return (floats(entry) if is_rounded else inside).astype(object)
-
-        is_repeated = self._projector(rank, []).trace() > 1.5
-        chosen = self.work.step(name, index, vector, also=alternatives, nearest=nearest if is_repeated else None)
+        space = self._projector(rank, self.found) if self._projector(rank, []).trace() > 1.5 else None
+        chosen = eigenvector_step(self.work, name, index, vector, others, space)
         self.found.append(floats(chosen))
         return chosen
+
+    def _guide(self, rank: int) -> Any:
+        """A unit eigenvector in floats, perpendicular to those found before."""
+        column = next(column for column in self._projector(rank, self.found) if column @ column > 0.01)
+        return column / np.linalg.norm(column)
 
     def _projector(self, rank: int, across: Sequence[Any]) -> Any:
         """Onto an eigenvalue's space, less the vectors of `across` that lie in it."""
@@ -283,9 +269,7 @@ class Eigenproblem:
             side = self.mirror.side_of(guide)
             systems += [(half, self.mirror.unfolding(side)) for half in self.mirror.halves(self.floats, side)]
         for matrix, unfolding in systems:
-            size = len(matrix)
-            shifted = (matrix - value * np.eye(size)) * (1 - np.eye(size))[:, :, None]
-            for solution in np.linalg.svd(shifted)[2][:, -1] @ unfolding.T:
+            for solution in from_rows(matrix, value) @ unfolding.T:
                 unit = solution / np.linalg.norm(solution)
                 if abs(unit @ guide) > 0.8:
                     yield unit
@@ -308,7 +292,7 @@ def named_points(xy: Any, letter: str = "x") -> Points:
 def graph_plot(points: Array, edges: Iterable[tuple[int, int]]) -> Plot | None:
     if points.shape[1] != 2:
         return None
-    lines = [Curve([points[i], points[j]]) for i, j in edges]
+    lines = [Curve([points[i], points[j]], style=2) for i, j in edges]
     return Plot(Message("The points, with a line between each two neighbours."), [*lines, named_points(points)])
 
 
