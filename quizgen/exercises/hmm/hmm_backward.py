@@ -12,8 +12,9 @@ NO_PI = Mistake("no-pi", Message(r"The initial probabilities $\pi_i$ were left o
 def parts(given: Hmm, options: Options) -> list[Part]:
     last = {(len(given.obs) - 1, i): given.exits[i] for i in given.states}
     prompt = Message(r"The backward variables $\beta_t(i)$")
+    beta = Part("beta", prompt, PROBABILITY, r"\beta_{#1}(#2)", given.axes(), 3, fixed=last)
     return [
-        Part("beta", prompt, PROBABILITY, r"\beta_{#1}(#2)", given.axes(), 3, fixed=last),
+        *([beta] if len(given.obs) > 1 else []),
         Part("P", Message("The probability of the observations"), PROBABILITY, r"P(O \mid \lambda)"),
     ]
 

@@ -5,6 +5,7 @@ from itertools import product
 from quizgen.answers.numbers import decimal
 from quizgen.core import (
     PROBABILITY,
+    Array,
     Exercise,
     InputError,
     Label,
@@ -15,6 +16,7 @@ from quizgen.core import (
     Trace,
     Work,
     headings,
+    tied_best,
 )
 from quizgen.core.figures import Edge, Graph, Node, subscript
 from quizgen.exercises.hmm import _model
@@ -52,13 +54,21 @@ def parts(given: Hmm, options: Options) -> list[Part]:
     ]
 
 
+def back_pointer(given: Hmm, work: Work, t: int, j: int, ways: Array) -> int:
+    """Record the best way into state `j`. If that state cannot emit the symbol, every path into it ties at 0."""
+    scores = dict(enumerate(ways, 1))
+    if given.emits(t)[j] == 0:
+        return int(work.step("psi", (t - 1, j), tied_best(scores)[0], also=list(scores)))
+    return work.choose("psi", (t - 1, j), scores)
+
+
 def solve(given: Hmm, options: Options, work: Work) -> None:
     A = given.transitions(work)
     delta = [work.table("delta", given.pi * given.emits(0), at=(0,))]
     psi = []
     for t in range(1, len(given.obs)):
         into = work.note("into", (t,), delta[-1] * A.T)  # into[j, i] = δ(i) aᵢⱼ
-        psi.append([work.choose("psi", (t - 1, j), dict(enumerate(into[j], 1))) for j in given.states])
+        psi.append([back_pointer(given, work, t, j, into[j]) for j in given.states])
         best = into.sum(axis=1) if work.makes(SUM_FOR_MAX) else into[given.states, [i - 1 for i in psi[-1]]]
         also = [] if work.makes(SUM_FOR_MAX) else [into.max(axis=1) * given.emits(t)]
         delta.append(work.table("delta", best * given.emits(t), at=(t,), also=also))
