@@ -13,7 +13,7 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
     for _ in range(1000):
         margins = y * (x @ w0 + given.step * (x @ x.T) @ (counts * y))
         sizes = np.abs(x) @ (np.abs(w0) + given.step * counts @ np.abs(x))
-        failing = np.flatnonzero(margins <= 1e-13 * sizes)
+        failing = np.flatnonzero(margins <= 2e-15 * sizes)
         if not len(failing):
             break
         later = failing[failing > last]

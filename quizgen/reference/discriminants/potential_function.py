@@ -19,6 +19,10 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
 
     corrected: list[int] = []
 
+    def bumps(point: Any) -> float:
+        """Unrounded: the kernel's rounding keeps ties between samples, but shows where close bumps cancel."""
+        return math.fsum(y[j] * math.exp(-given.alpha * math.dist(point, x[j]) ** 2) for j in corrected)
+
     def d(point: Any) -> float:
         terms = [y[j] * kernel(np.asarray(point), x[j]) for j in corrected]
         is_noise = options.kernel == "hermite" and abs(math.fsum(terms)) < 1e-12 * sum(map(abs, terms))
@@ -35,5 +39,5 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
     return {
         "potentials": potentials,
         "coefficients": np.bincount(corrected, minlength=len(x)) * y,
-        "d": d if options.kernel == "exponential" else interpolate(d, x.shape[1], options.degree),
+        "d": bumps if options.kernel == "exponential" else interpolate(d, x.shape[1], options.degree),
     }
