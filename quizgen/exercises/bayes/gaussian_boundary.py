@@ -166,6 +166,15 @@ def quadratic_form(m: Array, W: Array, w: Array, constant: Real) -> Polynomial:
     return Polynomial(n, terms)
 
 
+def is_never_zero(g: Polynomial, means: list[Array], inverses: list[Array]) -> bool:
+    """Whether g = g₁ − g₂ has a single lowest point, above 0, or a single highest point, below 0."""
+    curvature = inverses[1] - inverses[0]
+    slope = inverses[0] @ means[0] - inverses[1] @ means[1]
+    return any(
+        is_positive_definite(curvature * side) and sign(g(-inverse(curvature) @ slope)) == side for side in (1, -1)
+    )
+
+
 def solve(given: Given, options: Options, work: Work) -> None:
     means, covariances = estimate(given, options, work)
     forms, dets, inverses = [], [], []
@@ -194,6 +203,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
     surface = work.step("boundary", (), g, also=by_the_linear_rule)
     if work.exact:
         work.note("at_means", (), array([g(m) for m in means]))
+        work.note("never_zero", (), is_never_zero(g, means, inverses))
     if given.x is not None:
         side = sign(work.note("at_x", (), g(given.x)))
         # A student's equation may have any scale, so it is turned to face the same way as g.

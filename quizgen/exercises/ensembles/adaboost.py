@@ -45,6 +45,7 @@ FEATURES = Size(Message("features"), 1, 5)
 ROUNDS = Size(Message("rounds"), 1, 6)
 STUMP = Size(Message("entries of a stump (feature, threshold, sign)"), 3, 3)
 MOST_LABELLINGS = 400
+MOST_BARS = 60
 
 
 @dataclass(frozen=True)
@@ -241,8 +242,10 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
     return is_clear and is_mixed and max(trace["error"]) < 0.42 and all(abs(value) > 0.03 for value in trace["f"])
 
 
-def weights(given: Given, options: Options, trace: Trace) -> Plot:
+def weights(given: Given, options: Options, trace: Trace) -> Plot | None:
     rows = [trace["rounds"][0]["D"], *trace["D"]]
+    if len(rows) * len(given.y) > MOST_BARS:
+        return None
     bars = [Bars(row, subscript("D", m)) for m, row in enumerate(rows, 1)]
     return Plot(
         Message("The weight of each sample, at the start and after each round."), bars, "i", "D(i)", equal_scales=False
