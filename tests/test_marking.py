@@ -219,3 +219,8 @@ def test_a_rounded_eigenvalue_does_not_make_the_minor_axis_right():
 def test_none_in_a_run_s_spare_boxes_is_no_row():
     question = posed("subset-selection")
     assert share(question, **question.key | {"rounds": [*question.key["rounds"], "none", "none"]}) == 1
+
+
+def test_no_impossible_misreading_is_proposed():
+    # What a₁₁ = 2.5 would give: β₂(1) = 2.5·0.5 + 0.08 + 0.21, and β₁(1) = 1.25·1.54 + 0.0588 + 0.0513.
+    assert named(posed("hmm-backward", THREE_BOXES), beta="2.035 0.4122 0.3277; 1.54 0.49 0.57") is None

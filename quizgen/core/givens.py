@@ -48,6 +48,13 @@ class Declaration:
     symbol: str = ""
     prose: bool = False
 
+    def allows(self, number: Fraction) -> bool:
+        return (
+            self.low <= number
+            and (isinstance(self.high, Size) or number <= self.high)
+            and (number > 0 or not self.positive)
+        )
+
 
 def numbers(
     about: Message,

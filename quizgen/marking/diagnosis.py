@@ -129,7 +129,7 @@ def _misread(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
             if not abs(step / grain) < MOST_GRAINS:
                 break
             better = guess + round(step / grain) * grain
-            if better == guess:
+            if better == guess and declarations(given)[name].allows(guess):
                 feedback = Message(
                     "This is what %(misreading)s would give.", misreading=_misreading(given, name, index, guess)
                 )

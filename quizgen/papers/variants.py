@@ -16,7 +16,7 @@ from quizgen.papers.drawing import draw_problem
 from quizgen.papers.effort import effort, outline
 from quizgen.papers.paper import Paper, Slot
 from quizgen.papers.question import Question, Record, pose
-from quizgen.papers.verification import verify
+from quizgen.papers.verification import require_markable, verify
 from quizgen.parallel import Workers
 
 PILOT_DRAWS = 9
@@ -95,6 +95,8 @@ class Dealer:
         question = min(tried, key=lambda pair: pair[0])[1]
         with at(*slot.place), blaming(question.problem.exercise.source):
             verify(question.problem)
+            if slot.sources[k].given is not None:
+                require_markable(question)
             _ = question.key
         return question
 

@@ -10,7 +10,9 @@ from quizgen.core.exercise import BREAKDOWNS, Problem
 from quizgen.core.givens import in_floats, plain_given
 from quizgen.core.parts import Place
 from quizgen.core.work import Alternatives, ExactWork, Nearest, Trace, listing
-from quizgen.errors import KeyMismatchError
+from quizgen.errors import InputError, KeyMismatchError
+from quizgen.messages import Message
+from quizgen.papers.question import Question
 
 
 def verify(problem: Problem) -> None:
@@ -29,6 +31,15 @@ def verify(problem: Problem) -> None:
             f"{problem.exercise.name}: no key is issued, because two solvers disagree: {difference}. "
             f"Given: {plain_given(problem.given)}"
         )
+
+
+def require_markable(question: Question) -> None:
+    """Refuse fixed numbers whose own key would not earn full marks. `quizgen check` covers drawn ones."""
+    marks = {} if question.is_marked_by_hand else question.mark(question.key, 3).parts
+    for name, part in marks.items():
+        if part.worst != "correct":
+            cause = Message("with these numbers, %(part)s is too long or too badly scaled to be marked", part=name)
+            raise InputError(cause, "given")
 
 
 class Twin:

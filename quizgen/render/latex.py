@@ -41,7 +41,7 @@ def result(value: Real, style: str = "num") -> str:
     """The end of a line of working: `= 0.5`, `= 3/14 ≈ 0.2143` or `≈ 0.2143`."""
     value = _python(value)
     if style == "dec":
-        is_exact = numbers.has_digits(float(value), numbers.SHOWN_DIGITS)
+        is_exact = float(numbers.decimal(value)) == float(value)
         return f"{'=' if is_exact else APPROXIMATELY} {numbers.decimal_latex(value)}"
     if style == "frac" and numbers.fraction_latex(value) != numbers.latex(value):
         return f"= {numbers.fraction_latex(value)} {numbers.result_latex(value)}"
