@@ -13,6 +13,7 @@ from quizgen.core.linalg import Array, det, identity, null_space, unit_vector, w
 from quizgen.core.work import Work
 
 SAME_EIGENVALUE = 1e-7
+CANCELLED = 1e-6
 LEAST_COSINE = 0.5
 COARSEST_ROUNDING = 0.1
 """The share of its size by which a value may be off and still match, at two digits."""
@@ -24,12 +25,16 @@ def eigenvalues(matrix: Array) -> list[Real]:
         half_trace = (matrix[0, 0] + matrix[1, 1]) / Fraction(2)
         half_gap = (matrix[0, 0] - matrix[1, 1]) / Fraction(2)
         root = sqrt(half_gap * half_gap + matrix[0, 1] * matrix[1, 0])
-        return [tidy(half_trace + root), tidy(half_trace - root)]
+        return _uncancelled(tidy(half_trace + root), tidy(half_trace - root), det(matrix))
     if is_exact() and all(map(is_rational, matrix.flat)):
         return sorted(_exact_roots(matrix), key=float, reverse=True)
     floats = np.array(matrix, dtype=float)
     values = np.linalg.eigvalsh(floats) if np.allclose(floats, floats.T, 1e-12, 0) else np.linalg.eigvals(floats).real
     noise = 1e-12 * np.abs(floats).max()
+    tiny = int((np.abs(values) < 1000 * noise).sum())
+    is_plain = tiny and all(is_rational(x) and max(abs(x.numerator), x.denominator) < 10**30 for x in matrix.flat)
+    if is_plain and tiny > len(null_space(matrix)):  # Too small for floats, yet not 0.
+        return sorted(_exact_roots(matrix), key=float, reverse=True)
     return [_recognised(float(value), noise) for value in sorted(values, reverse=True)]
 
 
@@ -58,7 +63,16 @@ def spectrum(work: Work, name: str, matrix: Array, count: int | None = None) -> 
 def quadratic_roots(work: Work, name: str, index: Index, trace: Real, determinant: Real) -> list[Real]:
     """The eigenvalues of a 2×2 matrix, falling, by way of the step `name`_discriminant."""
     root = sqrt(max(work.step(f"{name}_discriminant", index, trace * trace - 4 * determinant), Fraction(0)))
-    return [(trace + root) / 2, (trace - root) / 2]
+    return _uncancelled((trace + root) / 2, (trace - root) / 2, determinant)
+
+
+def _uncancelled(first: Real, second: Real, product: Real) -> list[Real]:
+    """Two roots. A float that is tiny beside the other has lost its digits, so it is taken from their product."""
+    if isinstance(second, float) and abs(second) < CANCELLED * abs(first):
+        return [first, product / first]
+    if isinstance(first, float) and abs(first) < CANCELLED * abs(second):
+        return [product / second, second]
+    return [first, second]
 
 
 def rank_meant(falling: Sequence[Real], rank: int, value: Real) -> int:
@@ -70,7 +84,7 @@ def rank_meant(falling: Sequence[Real], rank: int, value: Real) -> int:
 def _recognised(value: float, noise: float) -> Real:
     """A float that is a simple fraction but for noise, as that fraction."""
     fraction = Fraction(value).limit_denominator(1000)
-    return fraction if abs(fraction - value) <= noise else value
+    return fraction if abs(fraction - value) <= (min(noise, 1e-9 * abs(value)) if fraction else noise) else value
 
 
 def _exact_roots(matrix: Array) -> Iterator[Real]:
@@ -84,7 +98,9 @@ def _exact_roots(matrix: Array) -> Iterator[Real]:
         elif len(coefficients) == 3:
             roots = eigenvalues(array([[0, -coefficients[2]], [1, -coefficients[1]]]))
         else:
-            roots = [float(sympy.re(root)) for root in factor.nroots(n=20, maxsteps=500)]
+            roots = [float(root.evalf(20)) for root in factor.real_roots()]
+            if len(roots) < factor.degree():
+                raise ValueError("an eigenvalue is not real")
         yield from roots * multiplicity
 
 

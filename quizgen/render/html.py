@@ -26,11 +26,9 @@ class Html:
 
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)
-        shown = (
-            formulas.mathml(p, True).replace('display="block"', 'displaystyle="true"', 1) if p else "<i></i>"
-            for p in pieces
-        )
-        return f'<div class="formula">{"".join(shown)}</div>'
+        shown = "".join(formulas.mathml(piece, True) if piece else "</span><span>" for piece in pieces)
+        inline = shown.replace('display="block"', 'displaystyle="true"')
+        return f'<div class="formula"><span>{inline}</span></div>'
 
     def picture(self, picture: Picture) -> str:
         return f'<figure><img src="{self.address(picture)}" alt="{escape(picture.alt)}"><figcaption aria-hidden="true">{escape(picture.alt)}</figcaption></figure>'

@@ -37,6 +37,12 @@ def _bracketed(latex: str) -> str:
     return rf"\left({latex}\right)" if r"\frac" in latex else f"({latex})"
 
 
+def power(value: Real, exponent: int = 2, style: str = "num") -> str:
+    """A number raised to a power, in brackets unless it is a plain decimal."""
+    shown = num(value, style)
+    return f"{shown if shown.replace('.', '').isdigit() else _bracketed(shown)}^{{{exponent}}}"
+
+
 def result(value: Real, style: str = "num") -> str:
     """The end of a line of working: `= 0.5`, `= 3/14 ≈ 0.2143` or `≈ 0.2143`."""
     value = _python(value)
@@ -118,6 +124,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "frac": lambda value: num(value, "frac"),
     "dec": lambda value, digits=numbers.SHOWN_DIGITS: numbers.decimal_latex(_python(value), digits),
     "factor": factor,
+    "power": power,
     "result": result,
     "vec": vec,
     "tvec": tvec,

@@ -112,7 +112,7 @@ def test_isomap_brackets_a_fraction_that_it_squares(quizgen, tmp_path):
     """The points 0, 1 and 3 have the mean 4/3."""
     (tmp_path / "p.toml").write_text('[[question]]\nexercise = "isomap"\ngiven = { x = [[0], [1], [3]], k = 1 }')
     quizgen("sheet", "p.toml", "--format", "md", "-o", "out")
-    assert r"\left(\frac{4}{3}\right)^2" in (tmp_path / "out/solutions.md").read_text(encoding="utf-8")
+    assert r"\left(\frac{4}{3}\right)^{2}" in (tmp_path / "out/solutions.md").read_text(encoding="utf-8")
 
 
 def test_lle_places_a_point_as_scikit_learn_does():

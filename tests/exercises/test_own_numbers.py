@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from support import posed, share
+from support import key, posed, share, verdicts
 
 from quizgen import api
 
@@ -73,3 +73,11 @@ def test_a_small_margin_among_large_numbers_is_not_a_tie():
     question = posed("perceptron", {"classes": [first, second], "step": 1000, "w0": [1.4, -2.4, 2.67]})
     a, b, c = map(Fraction, question.key["w"])
     assert min(a * x + b * y + c for x, y in first) > 0 > max(a * x + b * y + c for x, y in second)
+
+
+def test_eigenvalues_that_differ_by_fifteen_orders():
+    """The small ones are from mpmath, at 50 digits."""
+    classes = [[[60000, 0.003, 0]], [[-60000, 0.003, 0.001], [-60000, -0.003, 0]]]
+    question = posed("pca-two-class", {"classes": classes})
+    assert key(question, "eigenvalues")[1] == pytest.approx(4.625e-6, rel=1e-6)
+    assert verdicts(question, eigenvalues="3.6e9, 4.63e-6, 0") == {"eigenvalues": ["correct"] * 3}
