@@ -181,4 +181,5 @@ def run_serve(options: Namespace) -> None:
         data=Path(options.data) if options.data else None,
         folders=[Path(folder).resolve() for folder in options.folder],
         opens_browser=not options.no_browser,
+        workers=options.workers,
     )

@@ -98,7 +98,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--to", required=True, choices=["moodle", "canvas"])
     sub.add_argument("-o", "--output", required=True, metavar="FILE")
 
-    sub = command("serve", "practise in the browser", "--lang", "--folder")
+    sub = command("serve", "practise in the browser", "--lang", "--folder", "--workers")
     sub.add_argument(
         "--port", type=whole(0, 65535), default=8000, metavar="N", help="default: 8000; 0 takes a free one"
     )

@@ -1,6 +1,6 @@
 """Find the reading of a script that leaves the fewest errors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,8 @@ from quizgen.core.work import Mistake
 from quizgen.marking.replay import Carry, Replay, RoundingReplay
 from quizgen.marking.script import Script
 
-ROUNDING_REPLAYS = (5, 40)
+ROUNDING_REPLAYS = 40
+SCREENING_REPLAYS = 5
 """A few replays show whether an entry is a near miss; only then are the rest run."""
 MOST_READINGS = 60
 ERRORS_LOOKED_PAST = 3
@@ -27,8 +28,8 @@ class Attempt:
     mistake: Mistake | None = None
     given: Any = None
 
-    def replay(self, carry: Carry) -> Replay:
-        return Replay(self.problem, self.script, self.digits, carry, self.mistake).play(self.given)
+    def replay(self, carry: Carry, until: Iterable[Place] = ()) -> Replay:
+        return Replay(self.problem, self.script, self.digits, carry, self.mistake).play(self.given, until)
 
     @cached_property
     def key(self) -> Replay:
@@ -86,16 +87,19 @@ class Attempt:
         doubtful = [place for place, kind in kinds.items() if not getattr(kind, "exact", False)]
         accepted = set(self.script.entries) - set(self.unmatched)
         samples: dict[tuple[Place, str, int], list[Any]] = {}
-        start = 0
-        for end in ROUNDING_REPLAYS:
-            for seed in range(start, end if doubtful else 0):
-                replay = RoundingReplay(self.in_full, accepted, seed)
-                replay.play(self.given)
-                for place in doubtful:
-                    for position, target in enumerate(replay.targets.get(place, ())):
-                        samples.setdefault((place, repr(replay.course), position), []).append(target)
-            coarse = {place for place in doubtful if place not in self.misfits}
-            start, doubtful = end, list(self._holding("nears", samples) | coarse)
+        for seed in range(ROUNDING_REPLAYS):
+            if seed == SCREENING_REPLAYS:
+                near = self._holding("nears", samples) | {place for place in doubtful if place not in self.misfits}
+                doubtful = list(near - self._holding("reaches", samples))
+            if not doubtful:
+                break
+            replay = RoundingReplay(self.in_full, accepted, seed)
+            replay.play(self.given, until=doubtful)
+            for place in doubtful:
+                for position, target in enumerate(replay.targets.get(place, ())):
+                    samples.setdefault((place, repr(replay.course), position), []).append(target)
+            if not replay.is_random:
+                break
         return self._holding("reaches", samples)
 
     def _holding(self, test: str, samples: dict[tuple[Place, str, int], list[Any]]) -> set[Place]:

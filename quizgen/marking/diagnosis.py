@@ -58,7 +58,7 @@ Candidate = tuple[str, Message, Attempt, int]
 def _weighed(
     name: str, feedback: Message, attempt: Attempt, wrong: set[Place], rounded: set[Place], least: int
 ) -> Diagnosis | None:
-    written = attempt.written
+    written = attempt.replay(Carry.WRITTEN, until=wrong)
     if wrong <= attempt.script.entries.keys() - written.fits.keys() - written.coarse:
         return None
     left = (set(attempt.misfits) | attempt.stopped) - rounded
@@ -118,7 +118,7 @@ def _misread(plain: Attempt, wrong: set[Place]) -> Iterator[Candidate]:
         guess, known = value + grain, (value, before[item])
         for _ in range(3):  # secant steps
             given = with_number(problem.given, name, index, guess)
-            targets = replace(plain, given=given).replay(Carry.WRITTEN).targets.get(computed[0])
+            targets = replace(plain, given=given).replay(Carry.WRITTEN, until=computed[:1]).targets.get(computed[0])
             if (
                 not targets
                 or _flat(targets[0]).shape != entered.shape

@@ -14,7 +14,7 @@ from quizgen.answers import numbers
 from quizgen.answers.kind import Entry
 from quizgen.answers.numbers import Real
 from quizgen.answers.polynomial import Polynomial
-from quizgen.answers.tables import LONGEST_RUN
+from quizgen.answers.tables import LONGEST_RUN, Index
 from quizgen.core.arithmetic import each
 from quizgen.core.exercise import BREAKDOWNS, Problem
 from quizgen.core.parts import Place
@@ -37,6 +37,10 @@ class Carry(Enum):
     """All; those that match with every digit, as a calculator holds them."""
 
 
+class _EnoughError(Exception):
+    pass
+
+
 class Replay(Work):
     """One run of the solver. Afterwards `targets` holds the right values of each entry that it reached."""
 
@@ -56,11 +60,25 @@ class Replay(Work):
         self.stopped: set[Place] = set()
         """The first missing row of each run that ends early."""
         self._slip: Place | None = None
+        self._awaited: set[Place] = set()
 
-    def play(self, given: Any = None) -> "Replay":
-        with suppress(*BREAKDOWNS):
+    def play(self, given: Any = None, until: Iterable[Place] = ()) -> "Replay":
+        """Run the solver to its end, or only `until` these steps are reached."""
+        self._awaited = set(until)
+        with suppress(*BREAKDOWNS, _EnoughError):
             self.problem.run(self, given)
         return self
+
+    def step(
+        self, name: str, index: Index, value: Any, *, also: Alternatives = (), nearest: Nearest | None = None
+    ) -> Any:
+        place = name, index
+        result = self.trace.steps[place] = self.settle(place, value, also, nearest)
+        if place in self._awaited:
+            self._awaited.remove(place)
+            if not self._awaited:
+                raise _EnoughError
+        return result
 
     def settle(self, place: Place, value: Any, also: Alternatives, nearest: Nearest | None) -> Any:
         self._slip = None
@@ -140,6 +158,8 @@ class RoundingReplay(Replay):
         self.as_written = self.rng.choice([0.1, 0.5, 0.9])
         self.course: list[Any] = []
         """The labels that unwritten choices took; ranges are spanned only within one course."""
+        self.is_random = False
+        """Whether there was anything to round. If not, every seed gives this same replay."""
         self._moved: dict[float, float] = {}
 
     def settle(self, place: Place, value: Any, also: Alternatives, nearest: Nearest | None) -> Any:
@@ -147,6 +167,8 @@ class RoundingReplay(Replay):
             return super().settle(place, value, also, nearest)
         self._slip = None
         entry, position = self.script.entries[place], self.guide.fits.get(place)
+        if position is not None and not self.is_random and self.parts[place[0]].kind.numeric:
+            self.is_random = position > 0 or not _are_alike(entry.value, value)
         if position is None or self.rng.random() < self.as_written or not self.parts[place[0]].kind.numeric:
             return entry.value
         return self._behind(entry, value if position == 0 else [value, *listing(also), entry.value][: position + 1][-1])
@@ -180,12 +202,13 @@ class RoundingReplay(Replay):
         size = abs(float(value))
         if numbers.is_whole(value) or numbers.has_digits(size, self.digits):
             return value
+        self.is_random = True
         move = self._moved.setdefault(float(f"{size:.10e}"), self.rng.uniform(-0.75, 0.75))
         return (size + move * numbers.unit(size, self.digits)) * (1 if value > 0 else -1)
 
 
 def _are_alike(first: Any, second: Any) -> bool:
-    if isinstance(first, Fraction | float) and isinstance(second, Fraction | float):
+    if isinstance(first, Fraction | float | int) and isinstance(second, Fraction | float | int):
         return math.isclose(first, second, rel_tol=1e-9)
     if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         return first.shape == second.shape and all(map(_are_alike, first.flat, second.flat))

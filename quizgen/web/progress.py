@@ -60,7 +60,7 @@ class Progress:
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = threading.Lock()
+        self._path, self._lock = path, threading.Lock()
         try:
             self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
@@ -71,6 +71,10 @@ class Progress:
             self._database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {SCHEMA}")
         except sqlite3.DatabaseError as error:
             raise InputError(f"this cannot be opened ({error}); choose another --data folder", str(path)) from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the file for itself."""
+        return Progress, (self._path,)
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         with self._lock:
