@@ -110,6 +110,7 @@ def test_practice_from_a_wrong_answer_to_a_restart(page, tmp_path):
         expect(page.locator("#mistakes")).to_contain_text("the sign is wrong")
         page.goto(site + sitting)
         expect(page.locator(".boxes input").first).to_have_value("123")
+        page.once("dialog", lambda dialog: dialog.accept())
         page.get_by_role("button", name="Hand in").click()
         expect(page.locator("#score")).to_contain_text("0 / ")
         page.get_by_role("link", name="中文").click()

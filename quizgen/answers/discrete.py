@@ -9,7 +9,7 @@ from typing import Any
 from quizgen import translation
 from quizgen.answers import grammar, spelling
 from quizgen.answers.grammar import UnreadableError
-from quizgen.answers.kind import Entry, Kind, RowKind
+from quizgen.answers.kind import SMALLEST_SLIP, Entry, Kind, RowKind
 from quizgen.messages import Message
 
 LABEL = re.compile(r"[(\[{]? *(?:[^\W\d_]{1,8}[ _]?)?[({]?([-+]?\d{1,6})(?:\.0+)?[)}]?[类号]? *[)\]}]?")
@@ -53,7 +53,7 @@ class Label(Kind):
     def latex(self, value: int) -> str:
         return str(value)
 
-    def changed(self, value: int, rng: Random) -> int:
+    def changed(self, value: int, rng: Random, least: float = SMALLEST_SLIP) -> int:
         return rng.choice([label for label in self.labels if label != value] or [value + 1])
 
 
@@ -72,7 +72,7 @@ class Labels(RowKind):
     def is_possible(self, value: Any) -> bool:
         return all(map(self.item.is_possible, value))
 
-    def changed(self, value: Any, rng: Random) -> tuple[int, ...]:
+    def changed(self, value: Any, rng: Random, least: float = SMALLEST_SLIP) -> tuple[int, ...]:
         for _ in range(20):
             place = rng.randrange(len(value))
             slip = (*value[:place], self.item.changed(value[place], rng), *value[place + 1 :])
@@ -128,7 +128,7 @@ class Choice(Kind):
     def latex(self, value: str) -> str:
         return rf"\text{{{value}}}"
 
-    def changed(self, value: str, rng: Random) -> str:
+    def changed(self, value: str, rng: Random, least: float = SMALLEST_SLIP) -> str:
         return rng.choice([letter for letter in self.options if letter != value])
 
 
@@ -136,12 +136,12 @@ YES_OR_NO = Choice({"Y": Message("yes"), "N": Message("no")})
 
 
 class Subset(Kind):
-    """A `frozenset` of labels or of choices, judged whole; it may be empty."""
+    """A `frozenset` of labels or of choices, judged whole. If it is `never_empty`, the student is offered no “none”."""
 
     fills_row = True
 
-    def __init__(self, member: Label | Choice) -> None:
-        self.member = member
+    def __init__(self, member: Label | Choice, *, never_empty: bool = False) -> None:
+        self.member, self.never_empty = member, never_empty
         self.members: list[Any] = member.labels if isinstance(member, Label) else list(member.options)
 
     def read(self, text: str) -> Entry:
@@ -172,10 +172,12 @@ class Subset(Kind):
     def latex(self, value: Any) -> str:
         return r"\{" + ", ".join(map(self.member.latex, sorted(value))) + r"\}" if value else r"\emptyset"
 
-    def changed(self, value: Any, rng: Random) -> frozenset[Any]:
+    def changed(self, value: Any, rng: Random, least: float = SMALLEST_SLIP) -> frozenset[Any]:
         return frozenset(value) ^ {rng.choice([m for m in self.members if {m} != set(value)] or self.members)}
 
     def instruction(self) -> Message:
+        if self.never_empty:
+            return Message("List all that apply, with commas between them.")
         return Message("List all that apply, with commas between them, or write “none”.")
 
 
@@ -193,5 +195,5 @@ class Prose(Kind):
     def latex(self, value: str) -> str:
         return ""
 
-    def changed(self, value: str, rng: Random) -> str:
+    def changed(self, value: str, rng: Random, least: float = SMALLEST_SLIP) -> str:
         return value

@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 
 from quizgen.messages import Message
 
+SMALLEST_SLIP = 0.035
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -45,8 +47,8 @@ class Kind(ABC):
         """`value` for print."""
 
     @abstractmethod
-    def changed(self, value: Any, rng: Random) -> Any:
-        """`value` after one plain slip, for simulated students."""
+    def changed(self, value: Any, rng: Random, least: float = SMALLEST_SLIP) -> Any:
+        """`value` after one plain slip, for simulated students. A number moves by at `least` this share."""
 
     def matches(self, value: Any, target: Any, digits: int) -> bool:
         """Whether a student's `value` counts as `target`."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from quizgen.answers import grammar, numbers, spelling
 from quizgen.answers.grammar import UnreadableError
-from quizgen.answers.kind import Entry, Kind, RowKind
+from quizgen.answers.kind import SMALLEST_SLIP, Entry, Kind, RowKind
 from quizgen.answers.numbers import Real, is_whole, tolerance
 from quizgen.messages import Message
 
@@ -97,11 +97,11 @@ class Number(Kind):
             else numbers.result_latex(value).removeprefix("= ").removeprefix(r"\approx ")
         )
 
-    def changed(self, value: Real, rng: Random) -> Real:
+    def changed(self, value: Real, rng: Random, least: float = SMALLEST_SLIP) -> Real:
         if (self.exact and is_whole(value)) or abs(float(value)) <= self.negligible:
             slips = [value + step for step in (-2, -1, Fraction(1, 2), 1, 2) if is_whole(step) or not self.exact]
         else:
-            sizes = [rng.uniform(0.035, 0.1), rng.uniform(0.1, 0.5)]
+            sizes = [rng.uniform(least, least + 0.065), rng.uniform(least + 0.065, 0.5)]
             slips = [numbers.rounded(float(value) * (1 + sign * size), 4) for size in sizes for sign in (-1, 1)]
         return rng.choice([slip for slip in slips if self.is_possible(slip)] or slips)
 
@@ -160,10 +160,10 @@ class Vector(RowKind):
             self.item.agrees(a, b, scale) for a, b in zip(value, other, strict=True)
         )
 
-    def changed(self, value: Any, rng: Random) -> Any:
+    def changed(self, value: Any, rng: Random, least: float = SMALLEST_SLIP) -> Any:
         for _ in range(20):
             items, place = list(value), rng.randrange(len(value))
-            items[place] = self.item.changed(items[place], rng)
+            items[place] = self.item.changed(items[place], rng, least)
             if self.is_possible(items) and any(items) and not self.matches(items, value, 3):
                 break
         return self.gather(items)

@@ -9,7 +9,7 @@ from typing import Any
 
 from quizgen.answers import grammar, spelling
 from quizgen.answers.grammar import UnreadableError
-from quizgen.answers.kind import Entry, Kind
+from quizgen.answers.kind import SMALLEST_SLIP, Entry, Kind
 from quizgen.answers.numbers import Real, tolerance
 from quizgen.answers.numeric import Direction, Number, Vector
 from quizgen.answers.polynomial import Polynomial
@@ -88,10 +88,12 @@ class Expression(Kind):
     def latex(self, value: Polynomial) -> str:
         return value.latex(self.symbol)
 
-    def changed(self, value: Polynomial, rng: Random) -> Polynomial:
+    def changed(self, value: Polynomial, rng: Random, least: float = SMALLEST_SLIP) -> Polynomial:
         for _ in range(20):
             powers = rng.choice(sorted({(0,) * self.size, *value.terms}))
-            slip = Polynomial(self.size, value.terms | {powers: Number().changed(value.terms.get(powers, 0), rng)})
+            slip = Polynomial(
+                self.size, value.terms | {powers: Number().changed(value.terms.get(powers, 0), rng, least)}
+            )
             if not self.matches(slip, value, 3):
                 break
         return slip
@@ -163,7 +165,7 @@ class Function(Kind):
     def latex(self, value: Formula) -> str:
         return value.latex
 
-    def changed(self, value: Formula, rng: Random) -> Formula:
+    def changed(self, value: Formula, rng: Random, least: float = SMALLEST_SLIP) -> Formula:
         return Formula(f"{value.text} + {max(map(abs, self.sample(value))) * rng.uniform(0.1, 1) + 0.1:.2f}")
 
     def typing_hint(self) -> Message:

@@ -29,6 +29,8 @@ from quizgen.parallel import Workers
 MOST_STEPS = 60
 LARGEST_DRAWN = 10_000
 LARGEST_DRAWN_DENOMINATOR = 1000
+PLAIN_CHANGE = 0.25
+"""Where terms cancel, honest rounding can reach a smaller one. The fairness benchmark counts how often."""
 TYPESET_SEEDS = 3
 """The first seeds, and each bank problem's, go all the way to PDF, figures included."""
 
@@ -119,7 +121,7 @@ def _marking_faults(question: Question, rng: Random) -> Iterator[str]:
             yield f"the key of {name} is not marked correct when it is the only answer"
     steps = dict(problem.sketch.steps)
     place = rng.choice(scored_steps(problem, question.weights))
-    steps[place] = problem.parts[place[0]].kind.changed(steps[place], rng)
+    steps[place] = problem.parts[place[0]].kind.changed(steps[place], rng, PLAIN_CHANGE)
     if not is_alternative(problem, place, steps[place]):
         answers = typed_answers(problem, steps, question.weights)
         if question.mark(answers, policy.digits).score(question.part_points, policy) == question.points:

@@ -96,7 +96,8 @@ def _token(token: Any) -> str:
         case "inline":
             return _tokens(token.children)
         case "text":
-            return f"#{literal(token.content)};" if token.content else ""
+            text = re.sub(r"(?<=[a-z])'(?=s\b| )", "’", token.content)
+            return f"#{literal(text)};" if text else ""
         case "math_inline":
             return "#sym.zws;".join(
                 equation(piece) if piece else " " for piece in formulas.pieces(token.content, LINE_WIDTH // 2)

@@ -26,5 +26,6 @@ const timer = setInterval(() => {
   } else if (isChanged) sendDraft();
 }, 1000);
 
+form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 form.addEventListener("input", () => (isChanged = true));
 addEventListener("pagehide", () => isChanged && navigator.sendBeacon(address, draft()));

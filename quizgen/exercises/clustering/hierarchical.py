@@ -106,7 +106,15 @@ def parts(given: Given, options: Options) -> list[Part]:
         Message("All the points of the cluster that each merge forms, by their indices"),
     )
     return [
-        Part("merges", members, Subset(Label(points)), "G_{#1}", merges, 2, fixed={(n - 2,): frozenset(points)}),
+        Part(
+            "merges",
+            members,
+            Subset(Label(points), never_empty=True),
+            "G_{#1}",
+            merges,
+            2,
+            fixed={(n - 2,): frozenset(points)},
+        ),
         Part("heights", Message("The height of each merge"), Number(low=0, exact=is_whole), "h_{#1}", merges, 3),
     ]
 

@@ -48,13 +48,6 @@ class Given:
         return {ascii_uppercase[number - 1]: self.choices[number - 1] for number in sorted(self.correct)}
 
 
-class SomeChoices(Subset):
-    """At least one choice is right, so the instruction offers no “none”."""
-
-    def instruction(self) -> Message:
-        return Message("Write the letters of all of them.")
-
-
 def takes_several(given: Given, options: Options) -> bool:
     return options.all_that_apply or len(given.correct) > 1
 
@@ -62,7 +55,7 @@ def takes_several(given: Given, options: Options) -> bool:
 def parts(given: Given, options: Options) -> list[Part]:
     choice = Choice([Message(wording) for wording in given.choices])
     if takes_several(given, options):
-        return [Part("choice", Message("One or more choices are right."), SomeChoices(choice))]
+        return [Part("choice", Message("One or more choices are right."), Subset(choice, never_empty=True))]
     return [Part("choice", Message("Exactly one choice is right."), choice)]
 
 

@@ -110,7 +110,7 @@ def parts(given: Given, options: Options) -> list[Part]:
         Part(
             "neighbours",
             Message("The indices of each point's neighbours"),
-            Subset(Label(range(1, n + 1))),
+            Subset(Label(range(1, n + 1)), never_empty=True),
             "N_{#1}",
             (Axis("N_{#}", n),),
             2,
@@ -244,7 +244,10 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
     is_clear = all(len(given.neighbours(i)) == 1 for i in range(len(given.x)))
     if given.radius is not None:
         is_clear = all(abs(square / given.radius**2 - 1) > 0.04 for square in given.squares.flat)
-    return is_clear and given.is_line and are_simple(trace["embedding"], 2)
+    is_off_centre = all(
+        abs(z) >= 1.5 for z in trace["embedding"]
+    )  # Near 0, the root of B's rounded diagonal could be anything.
+    return is_clear and is_off_centre and given.is_line and are_simple(trace["embedding"], 2)
 
 
 def neighbour_graph(given: Given, options: Options, trace: Trace) -> Plot | None:

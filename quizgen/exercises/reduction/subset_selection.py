@@ -84,15 +84,8 @@ FULL_MODEL = Mistake(
 )
 
 
-class FeatureSet(Subset):
-    """Never empty, so its instruction offers no “none”: in a spare box that would be a round too many."""
-
-    def instruction(self) -> Message:
-        return Message("Write all the features of a subset in one box, with commas between them.")
-
-
 def parts(given: Given, options: Options) -> list[Part]:
-    subset, first = FeatureSet(Label(range(1, given.dimension + 1))), start(given.dimension, options)
+    subset, first = Subset(Label(range(1, given.dimension + 1)), never_empty=True), start(given.dimension, options)
     after = Message("The subset after each round that changes it")
     listed = [
         Part(
