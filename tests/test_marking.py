@@ -224,3 +224,11 @@ def test_none_in_a_run_s_spare_boxes_is_no_row():
 def test_no_impossible_misreading_is_proposed():
     # What a₁₁ = 2.5 would give: β₂(1) = 2.5·0.5 + 0.08 + 0.21, and β₁(1) = 1.25·1.54 + 0.0588 + 0.0513.
     assert named(posed("hmm-backward", THREE_BOXES), beta="2.035 0.4122 0.3277; 1.54 0.49 0.57") is None
+
+
+def test_rounding_excuses_no_slip_by_way_of_another_stump():
+    # In round 2 the stumps at 11 and at 12.5 are close; the student's own is written. D₃(10) is 1/8.
+    x = [[1, 1], [3, 3], [4, 1], [5, 2], [6, 3], [8, 4], [9, 2], [10, 1], [12, 2], [13, 3]]
+    question = posed("adaboost", {"x": x, "y": [-1, -1, -1, 1, 1, 1, 1, 1, -1, 1]})
+    D = [["0.05556"] * 8 + ["0.5", "0.05556"], ["0.125"] * 3 + ["0.03571"] * 5 + ["0.3214", "0.1132"]]
+    assert verdicts(question, stumps="1 4.5 -1; 1 11 1", error="0.1 0.2222", D=D)["D"][1][9] == W

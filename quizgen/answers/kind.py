@@ -34,6 +34,10 @@ class Kind(ABC):
     fills_row: ClassVar[bool] = False
     """Whether one value may hold commas and spaces, so that a table of them has one a row."""
 
+    @property
+    def can_be_rounded(self) -> bool:
+        return self.numeric
+
     @abstractmethod
     def read(self, text: str) -> Entry:
         """The entry that normalised `text` spells. Raises `UnreadableError`."""

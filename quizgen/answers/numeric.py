@@ -37,6 +37,10 @@ class Number(Kind):
     trivial: tuple[float, ...] = ()
     numeric = True
 
+    @property
+    def can_be_rounded(self) -> bool:
+        return not self.exact
+
     def read(self, text: str) -> Entry:
         if PLAIN_NUMBER.fullmatch(text):
             return Entry(Fraction(text), text, _written_digits(text))
@@ -134,6 +138,10 @@ class Vector(RowKind):
     ) -> None:
         super().__init__(item, headings)
         self.possible = possible
+
+    @property
+    def can_be_rounded(self) -> bool:
+        return self.item.can_be_rounded
 
     def gather(self, items: Sequence[Real]) -> Any:
         return np.array(items, dtype=object)

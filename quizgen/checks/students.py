@@ -26,7 +26,7 @@ def significant(digits: int) -> Rounding:
 
 def with_numbers(value: Any, change: Rounding, kind: Kind | None = None) -> Any:
     """`value` with `change` applied to each number in it that is neither whole nor of an exact kind."""
-    if getattr(getattr(kind, "item", kind), "exact", False):
+    if kind and not kind.can_be_rounded:
         return value
     if isinstance(value, np.ndarray):
         return each(lambda item: with_numbers(item, change), value)

@@ -62,7 +62,7 @@ def _weighed(
     if wrong <= attempt.script.entries.keys() - written.fits.keys() - written.coarse:
         return None
     left = (set(attempt.misfits) | attempt.stopped) - rounded
-    if left and len(left) < len(wrong) and len(left) <= 3:
+    if left and len(left) < len(wrong) and (len(left) <= 3 or attempt.in_order(wrong)[0] not in left):
         left -= attempt.within_rounding
     explained, contradicted = wrong - left, left - wrong
     telling = [place for place in explained if not attempt.problem.parts[place[0]].kind.guessable]

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from quizgen.answers import numbers
-from quizgen.answers.kind import Entry
+from quizgen.answers.kind import Entry, Kind
 from quizgen.answers.numbers import Real
 from quizgen.answers.polynomial import Polynomial
 from quizgen.answers.tables import LONGEST_RUN, Index
@@ -166,23 +166,27 @@ class RoundingReplay(Replay):
         if place not in self.accepted:
             return super().settle(place, value, also, nearest)
         self._slip = None
-        entry, position = self.script.entries[place], self.guide.fits.get(place)
-        if position is not None and not self.is_random and self.parts[place[0]].kind.numeric:
-            self.is_random = position > 0 or not _are_alike(entry.value, value)
-        if position is None or self.rng.random() < self.as_written or not self.parts[place[0]].kind.numeric:
+        entry, position, kind = self.script.entries[place], self.guide.fits.get(place), self.parts[place[0]].kind
+        if position is None or not kind.can_be_rounded:
             return entry.value
-        return self._behind(entry, value if position == 0 else [value, *listing(also), entry.value][: position + 1][-1])
+        self.is_random = self.is_random or position > 0 or not _are_alike(entry.value, value)
+        if self.rng.random() < self.as_written:
+            return entry.value
+        return self._behind(
+            entry, kind, [value, *listing(also), entry.value][: position + 1][-1] if position else value
+        )
 
-    def _behind(self, entry: Entry, value: Any) -> Any:
+    def _behind(self, entry: Entry, kind: Kind, value: Any) -> Any:
         """The nearest to `value` that a calculator could have held when the student wrote `entry`."""
-
-        def nearest(written: Real, held: Real) -> Real:
-            room = numbers.unit(float(written), max(entry.digits or 0, self.digits))
-            return min(max(held, written - room), written + room) if written else held
-
-        return nearest(entry.value, value) if isinstance(value, Fraction | float) else value
+        if not isinstance(value, Fraction | float):
+            return value if kind.matches(entry.value, value, self.digits - 1) else entry.value
+        room = numbers.unit(float(entry.value), max(entry.digits or 0, self.digits))
+        return min(max(value, entry.value - room), entry.value + room) if entry.value else value
 
     def unwritten(self, place: Place, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and place[0] in self.parts and not self.parts[place[0]].kind.can_be_rounded:
+            self.course.append(value.tolist())
+            return value
         if isinstance(value, np.ndarray):
             return each(self._rounded, value)
         if isinstance(value, Polynomial):

@@ -98,7 +98,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     rounds, count = (Axis("m=#", given.rounds(options)),), len(given.y)
     stump = Vector(["j", r"\theta", "s"], Number(exact=True), given.is_stump)
     found = Part(
-        "stumps", Message(r"Each round's stump: feature $j$, threshold $\theta$, sign $s$"), stump, "h_{#1}", rounds, 3
+        "stumps", Message(r"Each round's stump: feature $j$, threshold $\theta$, sign $s$"), stump, "h_{#1}", rounds, 4
     )
     after = Axis("D_{#}", range(2, given.rounds(options) + 2)), Axis("i=#", count)
     errs = Message("The numbers of the samples that the final classifier gets wrong")
@@ -110,7 +110,6 @@ def parts(given: Given, options: Options) -> list[Part]:
             Number(0, 1, trivial=(0, 0.5, 1)),
             r"\varepsilon_{#1}",
             rounds,
-            2,
         ),
         Part("alpha", Message(r"The coefficients $\alpha_m$"), Number(trivial=(0,)), r"\alpha_{#1}", rounds),
         Part("Z", Message("The normalisers $Z_m$"), Number(low=0, trivial=(0, 1)), "Z_{#1}", rounds),

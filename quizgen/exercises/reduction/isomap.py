@@ -205,6 +205,8 @@ def on_a_line(G: Any, B: Any) -> list[Any]:
     ends = divmod(int(G.argmax()), len(G))
     columns = [B[i] / np.sqrt(B[i, i]) for i in range(len(B)) if B[i, i] > 0.2 * B.max() > 0]
     roots = np.sqrt(np.abs(B.diagonal())) * np.sign(B[ends[0]])
+    if columns:  # Near 0, the root of a rounded diagonal could be anything.
+        roots = np.where(B.diagonal() > 0.01 * B.max(), roots, columns[0] * np.sign(columns[0] @ roots))
     return [z for z in (*(G[end] - G[end].mean() for end in ends), roots, *columns) if z.any()]
 
 
@@ -244,10 +246,7 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
     is_clear = all(len(given.neighbours(i)) == 1 for i in range(len(given.x)))
     if given.radius is not None:
         is_clear = all(abs(square / given.radius**2 - 1) > 0.04 for square in given.squares.flat)
-    is_off_centre = all(
-        abs(z) >= 1.5 for z in trace["embedding"]
-    )  # Near 0, the root of B's rounded diagonal could be anything.
-    return is_clear and is_off_centre and given.is_line and are_simple(trace["embedding"], 2)
+    return is_clear and given.is_line and are_simple(trace["embedding"], 2)
 
 
 def neighbour_graph(given: Given, options: Options, trace: Trace) -> Plot | None:
