@@ -9,7 +9,8 @@ from quizgen.classroom import sheets, spreadsheets
 from quizgen.classroom.roster import id_key
 from quizgen.classroom.scheme import Scheme
 from quizgen.classroom.sheets import cleaned
-from quizgen.core.givens import plain_number, rational
+from quizgen.core.givens import plain_number
+from quizgen.core.reading import rational
 from quizgen.errors import InputError, at
 from quizgen.files import read_bytes
 

@@ -15,7 +15,7 @@ from quizgen.classroom.review import Kind, Note
 from quizgen.classroom.roster import Student, id_key
 from quizgen.classroom.sheets import DateText, cleaned
 from quizgen.classroom.submissions import SCORE, Column, Submission
-from quizgen.core.givens import rational
+from quizgen.core.reading import rational
 from quizgen.errors import InputError
 
 TICK = re.compile(r"[✓✔☑✅√]\ufe0f?|ok|tick", re.IGNORECASE)

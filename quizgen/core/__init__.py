@@ -11,7 +11,7 @@ from quizgen.core.exercise import Exercise, Written
 from quizgen.core.givens import Size, integers, numbers, text
 from quizgen.core.linalg import Array
 from quizgen.core.options import NoOptions, convention, drawn
-from quizgen.core.parts import Axis, Part
+from quizgen.core.parts import Axis, Part, symmetric_part
 from quizgen.core.work import Mistake, Trace, Work
 from quizgen.errors import InputError
 from quizgen.messages import Math, Message
@@ -21,5 +21,5 @@ __all__ = [
     "Formula", "Function", "Grouping", "InputError", "Label", "Labels", "Math", "Message", "Mistake", "NoOptions",
     "Number", "Part", "Polynomial", "Prose", "Real", "Size", "Subset", "Trace", "Vector", "Work", "Written",
     "are_simple", "array", "convention", "drawn", "each", "exp", "headings", "integers", "ln", "log2", "numbers",
-    "sign", "sqrt", "text", "tied_best", "total",
+    "sign", "sqrt", "symmetric_part", "text", "tied_best", "total",
 ]  # fmt: skip

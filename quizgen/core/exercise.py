@@ -13,9 +13,9 @@ import numpy as np
 from quizgen.answers import grammar
 from quizgen.core import arithmetic
 from quizgen.core.figures import Figure
-from quizgen.core.givens import read_given
 from quizgen.core.options import NoOptions
 from quizgen.core.parts import Part, Place, nested
+from quizgen.core.reading import read_given
 from quizgen.core.work import ExactWork, Mistake, Trace, Work
 from quizgen.errors import InputError
 from quizgen.messages import Message

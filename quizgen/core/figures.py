@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from quizgen.messages import Message
 
 Text = str | Message
@@ -99,3 +101,11 @@ class Graph:
 
 
 Figure = Plot | Graph
+
+
+def ellipse(centre: Any, covariance: Any, radius: float = 1) -> Any:
+    """The points at a Mahalanobis distance of `radius` from `centre`."""
+    angles = np.linspace(0, 2 * np.pi, 91)
+    spreads, axes = np.linalg.eigh(np.array(covariance, dtype=float))
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.array(centre, dtype=float) + radius * circle * np.sqrt(spreads.clip(0)) @ axes.T

@@ -116,3 +116,9 @@ def is_symmetric(matrix: Array) -> bool:
 
 def is_positive_definite(matrix: Array) -> bool:
     return is_symmetric(matrix) and all(det(matrix[:k, :k]) > 0 for k in range(1, len(matrix) + 1))
+
+
+def squared_distances(points: Array, others: Array = None) -> Array:
+    """A row for each of `points`, and a column for each of `others`, or of `points` again."""
+    differences = points[:, None] - (points if others is None else others)
+    return (differences * differences).sum(axis=2)

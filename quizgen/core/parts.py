@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from quizgen.answers.kind import Kind
+from quizgen.answers.numeric import Number
 from quizgen.answers.tables import Index, Shape
 from quizgen.messages import Math, Message
 
@@ -96,3 +97,11 @@ def nested(cells: Mapping[Index, Any]) -> Any:
         rows.setdefault(index[0], {})[index[1:]] = cells[index]
     values = {position: nested(row) for position, row in rows.items()}
     return list(values.values()) if list(values) == list(range(len(values))) else values
+
+
+def symmetric_part(
+    name: str, prompt: Message, letter: str, size: int, weight: int, kind: Number = Number(), **more: Any
+) -> Part:
+    """A symmetric matrix, whose cells are called `letter` with two indices."""
+    axes = Axis("i=#", size), Axis("j=#", size)
+    return Part(name, prompt, kind, letter + "_{#1#2}", axes, weight, symmetric=True, **more)

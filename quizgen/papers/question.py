@@ -8,9 +8,10 @@ from typing import Any
 
 from quizgen.answers.discrete import Prose
 from quizgen.core.exercise import Problem
-from quizgen.core.givens import plain_given, plain_number, rational
+from quizgen.core.givens import plain_given, plain_number
 from quizgen.core.options import plain_options, read_options
 from quizgen.core.parts import Part
+from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
 from quizgen.marking.examiner import mark
 from quizgen.marking.marks import Marks

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from quizgen.core.givens import rational
+from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
 
 LONGEST_SETTING = 2000

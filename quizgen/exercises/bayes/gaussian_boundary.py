@@ -30,8 +30,9 @@ from quizgen.core import (
     ln,
     numbers,
     sign,
+    symmetric_part,
 )
-from quizgen.core.figures import Contour, Curve, Layer, Plot, Points
+from quizgen.core.figures import Contour, Curve, Layer, Plot, Points, ellipse
 from quizgen.core.linalg import det, inverse, is_positive_definite, mean, scatter
 from quizgen.exercises._classes import (
     CLASSES,
@@ -118,24 +119,12 @@ DET_SIGN = Mistake(
 
 def parts(given: Given, options: Options) -> list[Part]:
     n = given.dimension
-    square = Axis("i=#", n), Axis("j=#", n)
     estimates = [
         *(
             Part(f"m{k}", Message(r"The mean $\mathbf{m}_%(k)s$", k=k), Number(), f"m_{{{k},#1}}", (Axis("x_{#}", n),))
             for k in (1, 2)
         ),
-        *(
-            Part(
-                f"C{k}",
-                Message("The covariance matrix $C_%(k)s$", k=k),
-                Number(),
-                f"(C_{k})_{{#1#2}}",
-                square,
-                2,
-                symmetric=True,
-            )
-            for k in (1, 2)
-        ),
+        *(symmetric_part(f"C{k}", Message("The covariance matrix $C_%(k)s$", k=k), f"(C_{k})", n, 2) for k in (1, 2)),
     ]
     boundary = Part("boundary", Message("The equation of the decision boundary"), Equation(n), weight=3)
     decision = Part("decision", Message("The class of the test point (1 or 2)"), Label([1, 2]), r"\omega")
@@ -278,13 +267,10 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
 def contours(given: Given, options: Options, trace: Trace) -> Plot | None:
     if given.dimension != 2:
         return None
-    angles = np.linspace(0, 2 * np.pi, 61)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
     g = trace["boundary"].map(float)
     layers: list[Layer] = [Contour(lambda x1, x2: g([x1, x2]), "g₁ = g₂", shade=True)]
     for m, C in given.parameters(options):
-        root = np.linalg.cholesky(np.array(C, dtype=float))
-        layers += [Curve(np.array(m, dtype=float) + radius * circle @ root.T, style=2) for radius in (1, 2)]
+        layers += [Curve(ellipse(m, C, radius), style=2) for radius in (1, 2)]
     layers += class_points(given.classes or [[m] for m in given.means])
     layers += [] if given.x is None else [Points([given.x], "x", 4)]
     alt = Message(

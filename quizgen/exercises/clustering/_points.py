@@ -14,12 +14,6 @@ MOST_NAMED = 16
 """More names than this would cover each other in a figure."""
 
 
-def squared_distances(points: Array, others: Array) -> Array:
-    """A row for each of `points`, a column for each of `others`."""
-    differences = points[:, None] - others
-    return (differences * differences).sum(axis=2)
-
-
 def markers(x: Array, rows: Sequence[int], label: str | Message = "", style: int = 0) -> Points:
     """These rows of two-dimensional `x`, each with its index."""
     names = [str(i + 1) for i in rows] if len(x) <= MOST_NAMED else []

@@ -31,15 +31,8 @@ from quizgen.core import (
     numbers,
 )
 from quizgen.core.figures import Curve, Plot
-from quizgen.exercises.clustering._points import (
-    DATA,
-    FEATURES,
-    MOST_NAMED,
-    SYMBOL,
-    cluster_markers,
-    markers,
-    squared_distances,
-)
+from quizgen.core.linalg import squared_distances
+from quizgen.exercises.clustering._points import DATA, FEATURES, MOST_NAMED, SYMBOL, cluster_markers, markers
 
 POINTS = Size(Message("points"), 2, 30)
 

@@ -34,8 +34,8 @@ from quizgen.core import (
     sqrt,
     total,
 )
-from quizgen.core.figures import Curve, Plot, Points
-from quizgen.core.linalg import det, identity, inverse, is_positive_definite, mean, scatter
+from quizgen.core.figures import Curve, Plot, Points, ellipse
+from quizgen.core.linalg import det, identity, inverse, is_positive_definite, mean, scatter, squared_distances
 from quizgen.core.sampling import lattice_points
 from quizgen.exercises._classes import balanced_offsets
 from quizgen.exercises.clustering._points import DATA, SYMBOL, markers
@@ -338,7 +338,7 @@ def draw(rng: Random, options: Options) -> Written | None:
     means, variances = np.array(lattice_points(rng, 2, 0, 5 - d, d)), np.array(rng.sample([1, 2, 4], 2))
     tenths = rng.choice([2, 3, 4, 6, 7, 8])
     grid = np.array(lattice_points(rng, (10 - d) ** d, -2, 7 - d, d))
-    exponents = ((grid[:, None] - means) ** 2).sum(axis=2) / (2 * variances)
+    exponents = squared_distances(grid, means) / (2 * variances)
     odds = math.log(tenths / (10 - tenths)) + (exponents + d / 2 * np.log(variances)) @ [-1, 1]
     count = 4 if options.data == "unlabelled" else 3
     chosen = np.flatnonzero((abs(odds) < 3.8) & (exponents.max(axis=1) <= 6))[:count]
@@ -371,14 +371,6 @@ def workable(given: Given, options: Options, trace: Trace) -> bool:
 def bell(x: Any, weight: Real, mu: Array, sigma: Array) -> Any:
     variance = float(sigma[0, 0])
     return float(weight) * np.exp(-((x - float(mu[0])) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
-
-
-def ellipse(mu: Array, sigma: Array) -> Any:
-    """The points at Mahalanobis distance 1."""
-    angles = np.linspace(0, 2 * math.pi, 60)
-    return (
-        mu.astype(float) + np.column_stack([np.cos(angles), np.sin(angles)]) @ np.linalg.cholesky(sigma.astype(float)).T
-    )
 
 
 def plot(given: Given, options: Options, trace: Trace) -> Plot | None:

@@ -32,8 +32,9 @@ from quizgen.core import (
     sqrt,
 )
 from quizgen.core.figures import Curve, Plot
+from quizgen.core.linalg import squared_distances
 from quizgen.core.sampling import lattice_points
-from quizgen.exercises.clustering._points import DATA, FEATURES, SYMBOL, squared_distances
+from quizgen.exercises.clustering._points import DATA, FEATURES, SYMBOL
 
 POINTS = Size(Message("points"), 3, 15)
 

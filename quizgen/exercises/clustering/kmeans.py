@@ -32,10 +32,10 @@ from quizgen.core import (
     total,
 )
 from quizgen.core.figures import Curve, Plot, Points
-from quizgen.core.linalg import mean
+from quizgen.core.linalg import mean, squared_distances
 from quizgen.core.sampling import lattice_points
 from quizgen.exercises._classes import balanced_offsets
-from quizgen.exercises.clustering._points import DATA, FEATURES, SYMBOL, cluster_markers, squared_distances
+from quizgen.exercises.clustering._points import DATA, FEATURES, SYMBOL, cluster_markers
 
 POINTS = Size(Message("points"), 2, 40)
 CLUSTERS = Size(Message("clusters"), 2, 6)

@@ -19,7 +19,7 @@ from quizgen.core import (
     integers,
     text,
 )
-from quizgen.core.givens import read_given
+from quizgen.core.reading import read_given
 from quizgen.exercises.concepts._text import QUESTION, require_text
 
 CHOICES = Size(Message("choices"), 2, 10)

@@ -29,7 +29,7 @@ from quizgen.core import (
     numbers,
 )
 from quizgen.core.figures import Layer, Plot
-from quizgen.core.linalg import augmented, zeros
+from quizgen.core.linalg import augmented, squared_distances, zeros
 from quizgen.core.sampling import lattice_points
 from quizgen.exercises._classes import SAMPLE_SYMBOL, SAMPLES, class_points, require_separable
 from quizgen.exercises.discriminants._regions import borders
@@ -167,7 +167,7 @@ def validate(given: Given, options: Options) -> None:
 def draw(rng: Random, options: Options) -> Written | None:
     """Give each class the points nearest to a centre of its own, which makes the classes separable."""
     points = np.array(lattice_points(rng, options.classes * (3 * options.points - 2), -2, 2))
-    nearest = ((points[:, None] - points[: options.classes]) ** 2).sum(axis=2).argmin(axis=1)
+    nearest = squared_distances(points, points[: options.classes]).argmin(axis=1)
     classes = [points[nearest == i][: options.points] for i in range(options.classes)]
     W0 = np.array([[0 if options.start == "zero" else rng.randint(-1, 1) for _ in range(3)] for _ in classes])
     if min(map(len, classes)) < options.points or not is_short(classes, W0, options.punish):

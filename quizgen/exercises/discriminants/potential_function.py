@@ -42,6 +42,7 @@ from quizgen.core import (
     total,
 )
 from quizgen.core.figures import Contour, Layer, Plot
+from quizgen.core.linalg import squared_distances
 from quizgen.core.sampling import lattice_points
 from quizgen.exercises._classes import (
     CLASSES,
@@ -131,7 +132,7 @@ def solve(given: Given, options: Options, work: Work) -> None:
         phi = work.note("features", (), array([features(tuple(point), options.degree)[kept] for point in x]))
         K = phi @ phi.T
     else:
-        squares = work.note("squares", (), ((x[:, None] - x) ** 2).sum(axis=2))
+        squares = work.note("squares", (), squared_distances(x))
         K = each(exp, (each(sqrt, squares) if work.makes(NOT_SQUARED) else squares) * -given.alpha)
     work.note("K", (), K)
 
@@ -175,7 +176,7 @@ def validate(given: Given, options: Options) -> None:
     if options.kernel == "hermite":
         rows = [features(tuple(point), options.degree) * label for point, label in zip(x, y, strict=True)]
         require_separable(rows, Message("these basis functions cannot separate the classes, so the run never stops"))
-    elif ((x[:, None] - x) ** 2).sum(axis=2).max() * given.alpha > 200:
+    elif squared_distances(x).max() * given.alpha > 200:
         raise InputError(
             Message("the points lie so far apart that their potentials vanish; choose a smaller alpha"), "alpha"
         )

@@ -8,7 +8,7 @@ from itertools import pairwise
 from random import Random
 
 from quizgen.core import Array, Axis, Message, Mistake, Real, Size, Work, Written, array, drawn, integers, numbers
-from quizgen.core.givens import check_sum
+from quizgen.core.reading import check_sum
 from quizgen.core.sampling import distribution
 from quizgen.errors import at
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from quizgen.answers.numbers import Real, is_rational
-from quizgen.core import Array, Axis, InputError, Message, Mistake, Number, Part, Work, array
+from quizgen.core import Array, Axis, InputError, Message, Mistake, Number, Part, Work, array, symmetric_part
 from quizgen.core.linalg import identity, mean, scatter, with_leading_plus
 from quizgen.exercises._classes import balanced_offsets
 
@@ -34,11 +34,6 @@ UNDIVIDED = Mistake(
 )
 
 
-def matrix_part(name: str, prompt: Message, symbol: str, size: int, weight: int) -> Part:
-    """A symmetric matrix."""
-    return Part(name, prompt, Number(), symbol, (Axis("i=#", size), Axis("j=#", size)), weight, symmetric=True)
-
-
 def eigenvalues_part(prompt: Message, size: int, weight: int) -> Part:
     return Part("eigenvalues", prompt, Number(low=0), r"\lambda_{#1}", (Axis(r"\lambda_{#}", size),), weight)
 
@@ -49,7 +44,7 @@ def scatter_parts(classes: Sequence[Array], weights: tuple[int, int]) -> list[Pa
     axes = Axis(r"\mathbf{m}_{#}", len(classes)), Axis("x_{#}", d)
     return [
         Part("means", Message("The mean of each class"), Number(), "m_{#1,#2}", axes, weights[0]),
-        matrix_part("Sw", Message("The within-class scatter matrix $S_W$"), "(S_W)_{#1#2}", d, weights[1]),
+        symmetric_part("Sw", Message("The within-class scatter matrix $S_W$"), "(S_W)", d, weights[1]),
     ]
 
 

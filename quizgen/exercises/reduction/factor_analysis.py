@@ -27,10 +27,10 @@ from quizgen.core import (
     numbers,
     sign,
     sqrt,
+    symmetric_part,
 )
 from quizgen.core.figures import Edge, Graph, Node, subscript
 from quizgen.core.linalg import is_symmetric
-from quizgen.exercises.reduction._linear import matrix_part
 
 FEATURES = Size(Message("features"), 2, 8)
 FACTORS = Size(Message("factors"), 1, 4)
@@ -93,7 +93,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     explained = Message("The proportion of the total variance that is due to the factors")
     proportion = Part("proportion", explained, PROBABILITY, "p")
     if given.V is not None:
-        covariance = matrix_part("Sigma", Message(r"The covariance matrix $\Sigma$"), r"\sigma_{#1#2}", d, 6)
+        covariance = symmetric_part("Sigma", Message(r"The covariance matrix $\Sigma$"), r"\sigma", d, 6)
         return [row("communalities", common, Number(low=0), "h_{#}^2", 3), covariance, proportion]
     return [
         row(

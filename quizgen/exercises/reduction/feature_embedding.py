@@ -29,19 +29,19 @@ from quizgen.core import (
     headings,
     numbers,
     sqrt,
+    symmetric_part,
 )
 from quizgen.core.arithmetic import tidy
 from quizgen.core.eigen import spectrum
+from quizgen.exercises.reduction._eigenproblem import Eigenproblem
 from quizgen.exercises.reduction._embedding import (
     NO_ROOT,
     NOT_SCALED,
     POINTS,
     THE_POINTS,
     VANISHING,
-    Eigenproblem,
     entries,
     floats,
-    matrix_part,
     rational_or_floats,
     scaled_by,
     without_noise,
@@ -79,7 +79,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     (n, d), m = given.X.shape, options.dimensions
     is_whole = all(x.denominator == 1 for x in given.X.flat)
     return [
-        matrix_part("S", Message(r"The matrix $S = X^\mathsf{T}X$"), "S", d, 2, Number(exact=is_whole)),
+        symmetric_part("S", Message(r"The matrix $S = X^\mathsf{T}X$"), "S", d, 2, Number(exact=is_whole)),
         Part(
             "eigenvalues",
             Message("The eigenvalues of $S$, largest first"),

@@ -29,9 +29,11 @@ from quizgen.core import (
     integers,
     numbers,
     sqrt,
+    symmetric_part,
 )
 from quizgen.core.figures import Plot
-from quizgen.core.linalg import zeros
+from quizgen.core.linalg import squared_distances, zeros
+from quizgen.exercises.reduction._eigenproblem import Eigenproblem
 from quizgen.exercises.reduction._embedding import (
     EIGENVALUE,
     FEATURES,
@@ -39,20 +41,14 @@ from quizgen.exercises.reduction._embedding import (
     NOT_SCALED,
     POINT_SYMBOL,
     POINTS,
-    RADIUS,
     THE_POINTS,
-    Eigenproblem,
     double_centred,
     entries,
     floats,
-    graph_plot,
-    matrix_part,
-    nearest_sets,
     rational_or_floats,
-    require_connected,
     scaled_by,
-    squared_distances,
 )
+from quizgen.exercises.reduction._neighbours import RADIUS, graph_plot, nearest_sets, require_connected
 
 STEPS = [(x, y) for x in range(-6, 7) for y in range(-6, 7) if x * x + y * y in (4, 9, 16, 25, 36)]
 """The steps between lattice points whose lengths are whole."""
@@ -115,8 +111,8 @@ def parts(given: Given, options: Options) -> list[Part]:
             (Axis("N_{#}", n),),
             2,
         ),
-        matrix_part("G", Message("The geodesic distances"), "g", n, 4, Number(low=0, trivial=(0,)), fixed=diagonal),
-        matrix_part("B", Message("The matrix $B$"), "b", n, 3, asked=False),
+        symmetric_part("G", Message("The geodesic distances"), "g", n, 4, Number(low=0, trivial=(0,)), fixed=diagonal),
+        symmetric_part("B", Message("The matrix $B$"), "b", n, 3, asked=False),
         Part("eigenvalue", Message(r"The largest eigenvalue $\lambda$ of $B$"), EIGENVALUE, r"\lambda"),
         Part(
             "embedding",

@@ -29,7 +29,10 @@ from quizgen.core import (
     integers,
     numbers,
     sqrt,
+    symmetric_part,
 )
+from quizgen.core.linalg import squared_distances
+from quizgen.exercises.reduction._eigenproblem import Eigenproblem, Mirror, mirror_of
 from quizgen.exercises.reduction._embedding import (
     EIGENVALUE,
     FEATURES,
@@ -40,15 +43,11 @@ from quizgen.exercises.reduction._embedding import (
     THE_POINTS,
     VANISHING,
     WIDTH,
-    Eigenproblem,
-    Mirror,
     double_centred,
     entries,
     floats,
     gaussian,
-    matrix_part,
     means_part,
-    mirror_of,
     rational_or_floats,
     scaled_by,
     without_noise,
@@ -81,7 +80,7 @@ class Given:
         """What the kernel is a function of, for each of `points` with each training point."""
         if self.sigma is None:
             return points @ self.x.T
-        return ((points[:, None] - self.x[None]) ** 2).sum(axis=2)
+        return squared_distances(points, self.x)
 
     def kernel(self, argument: Real) -> Real:
         if self.sigma is None:
@@ -125,11 +124,11 @@ def parts(given: Given, options: Options) -> list[Part]:
     kernel = Number(exact=is_whole) if given.sigma is None else Number(low=0, negligible=1e-4)
     projection = Number(negligible=1e-3 * np.sqrt(np.abs(centred_floats(given)).max()))
     listed = [
-        matrix_part("K", Message("The kernel matrix $K$"), "K", n, 2, kernel),
+        symmetric_part("K", Message("The kernel matrix $K$"), "K", n, 2, kernel),
         means_part(
             Message(r"The mean $r_i$ of each row of $K$, and the mean $\bar{r}$ of all its entries"), n, Number()
         ),
-        matrix_part("centred", Message(r"The centred kernel matrix $\tilde{K}$"), r"\tilde{K}", n, 2),
+        symmetric_part("centred", Message(r"The centred kernel matrix $\tilde{K}$"), r"\tilde{K}", n, 2),
         Part(
             "eigenvalue",
             Message(r"Its largest eigenvalue $\lambda$"),

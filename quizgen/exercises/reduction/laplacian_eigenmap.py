@@ -26,31 +26,26 @@ from quizgen.core import (
     array,
     drawn,
     numbers,
+    symmetric_part,
 )
 from quizgen.core.arithmetic import tidy
 from quizgen.core.figures import Edge, Figure, Graph, Node
-from quizgen.core.linalg import zeros
+from quizgen.core.linalg import squared_distances, zeros
+from quizgen.exercises.reduction._eigenproblem import Eigenproblem, Mirror, mirror_of
 from quizgen.exercises.reduction._embedding import (
     EIGENVALUE,
     FEATURES,
     POINT_SYMBOL,
     POINTS,
-    RADIUS,
     THE_POINTS,
     VANISHING,
     WIDTH,
-    Eigenproblem,
-    Mirror,
     entries,
     floats,
     gaussian,
-    graph_plot,
-    matrix_part,
-    mirror_of,
     rational_or_floats,
-    require_connected,
-    squared_distances,
 )
+from quizgen.exercises.reduction._neighbours import RADIUS, graph_plot, require_connected
 
 HEAVIEST = 9
 
@@ -131,7 +126,7 @@ LARGEST = Mistake(
 def parts(given: Given, options: Options) -> list[Part]:
     n, tiny = len(given.joined), 1e-4 * given.weights.max() if given.B is None else 0
     listed = [
-        matrix_part("L", Message("The Laplacian $L$"), "L", n, 2 if given.B is None else 3, Number(negligible=tiny)),
+        symmetric_part("L", Message("The Laplacian $L$"), "L", n, 2 if given.B is None else 3, Number(negligible=tiny)),
         Part("eigenvalue", Message(r"Its least non-zero eigenvalue $\lambda$"), EIGENVALUE, r"\lambda", weight=3),
         Part(
             "embedding",

@@ -29,6 +29,7 @@ from quizgen.core import (
     headings,
     integers,
     numbers,
+    symmetric_part,
 )
 from quizgen.core.eigen import eigenspace, eigenvector, spectrum
 from quizgen.core.figures import Curve, Plot
@@ -110,7 +111,7 @@ def parts(given: Given, options: Options) -> list[Part]:
         means,
         within,
         Part("mean", Message(r"The overall mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", d),)),
-        _linear.matrix_part("Sb", Message("The between-class scatter matrix $S_B$"), "(S_B)_{#1#2}", d, 2),
+        symmetric_part("Sb", Message("The between-class scatter matrix $S_B$"), "(S_B)", d, 2),
         _linear.eigenvalues_part(Message("The eigenvalues of $S_W^{-1} S_B$, largest first"), d, 2),
         Part("w", direction, Direction(headings("w_{#}", d), possible=any), r"\mathbf{w}"),
         Part("rank", rank, Count(), r"\operatorname{rank} S_B"),

@@ -30,19 +30,13 @@ from quizgen.core import (
     integers,
     numbers,
     sqrt,
+    symmetric_part,
 )
 from quizgen.core.figures import Curve, Plot, Points
 from quizgen.core.linalg import det, identity, inverse, zeros
 from quizgen.core.sampling import distribution
-from quizgen.exercises.reduction._embedding import (
-    FEATURES,
-    POINT_SYMBOL,
-    THE_POINTS,
-    floats,
-    matrix_part,
-    named_points,
-    nearest_sets,
-)
+from quizgen.exercises.reduction._embedding import FEATURES, POINT_SYMBOL, THE_POINTS, floats, named_points
+from quizgen.exercises.reduction._neighbours import nearest_sets
 
 POINTS = Size(Message("points"), 2, 12)
 AXES = Size(Message("axes of the embedding"), 1, 3)
@@ -119,7 +113,7 @@ def parts(given: Given, options: Options) -> list[Part]:
             Subset(Label(range(1, len(given.x) + 1)), never_empty=True),
             "N",
         ),
-        matrix_part("C", Message("The local Gram matrix $C$"), "C", given.k, 4, Number(exact=is_whole)),
+        symmetric_part("C", Message("The local Gram matrix $C$"), "C", given.k, 4, Number(exact=is_whole)),
         Part(
             "weights",
             Message("The reconstruction weights"),

@@ -27,27 +27,25 @@ from quizgen.core import (
     drawn,
     numbers,
     sqrt,
+    symmetric_part,
 )
 from quizgen.core.arithmetic import tidy
 from quizgen.core.figures import Plot
+from quizgen.core.linalg import squared_distances
+from quizgen.exercises.reduction._eigenproblem import Eigenproblem, Mirror, mirror_of
 from quizgen.exercises.reduction._embedding import (
     EIGENVALUE,
     NO_ROOT,
     NOT_SCALED,
     POINTS,
     VANISHING,
-    Eigenproblem,
-    Mirror,
     double_centred,
     entries,
     floats,
-    matrix_part,
     means_part,
-    mirror_of,
     named_points,
     rational_or_floats,
     scaled_by,
-    squared_distances,
 )
 
 MAP_AXES = Size(Message("axes of the map"), 1, 3)
@@ -101,7 +99,7 @@ def parts(given: Given, options: Options) -> list[Part]:
             n,
             Number(low=0),
         ),
-        matrix_part("B", Message("The matrix $B$"), "b", n, 2 if has_map else 3),
+        symmetric_part("B", Message("The matrix $B$"), "b", n, 2 if has_map else 3),
         Part(
             "eigenvalues",
             Message("Its two largest eigenvalues, the larger first") if m == 2 else Message("Its largest eigenvalue"),

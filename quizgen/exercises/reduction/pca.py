@@ -31,6 +31,7 @@ from quizgen.core import (
     drawn,
     headings,
     numbers,
+    symmetric_part,
     total,
 )
 from quizgen.core.eigen import eigenspace, eigenvalues, eigenvector, spectrum
@@ -132,7 +133,7 @@ def unweighted_parts(given: Given) -> Iterator[Part]:
     d = given.dimension
     if given.x is not None:
         yield Part("mean", Message(r"The mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", d),))
-        yield _linear.matrix_part("C", Message("The covariance matrix $C$"), "C_{#1#2}", d, 1)
+        yield symmetric_part("C", Message("The covariance matrix $C$"), "C", d, 1)
     yield _linear.eigenvalues_part(Message("The eigenvalues of $C$, largest first"), d, 1)
     first = Message(r"The first principal direction, as a unit vector $\mathbf{u}$ (either sign is right)")
     yield Part("direction", first, Vector(headings("u_{#}", d), Number(-2, 2), possible=any), r"\mathbf{u}")

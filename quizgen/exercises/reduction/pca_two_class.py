@@ -25,6 +25,7 @@ from quizgen.core import (
     drawn,
     headings,
     numbers,
+    symmetric_part,
 )
 from quizgen.core.eigen import eigenspace, eigenvalues, eigenvector, spectrum
 from quizgen.core.figures import Curve, Plot
@@ -88,15 +89,7 @@ def parts(given: Given, options: Options) -> list[Part]:
     axis = Message(r"The unit vector $\mathbf{u}$ to project on (either sign is right)")
     return [
         Part("mean", Message(r"The overall mean $\mathbf{m}$"), Number(), "m_{#1}", (Axis("m_{#}", n),)),
-        Part(
-            "C",
-            Message("The covariance matrix $C$"),
-            Number(),
-            "C_{#1#2}",
-            (Axis("i=#", n), Axis("j=#", n)),
-            3,
-            symmetric=True,
-        ),
+        symmetric_part("C", Message("The covariance matrix $C$"), "C", n, 3),
         Part(
             "eigenvalues",
             Message("Its eigenvalues, largest first"),

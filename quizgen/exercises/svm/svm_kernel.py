@@ -32,6 +32,7 @@ from quizgen.core import (
     total,
 )
 from quizgen.core.figures import Plot, Points, subscript
+from quizgen.core.linalg import squared_distances
 from quizgen.core.sampling import lattice_points
 from quizgen.exercises.svm._samples import (
     BIAS,
@@ -109,7 +110,7 @@ def parts(given: Given, options: Options) -> list[Part]:
 
 def arguments(left: Array, right: Array, options: Options) -> Array:
     """What the kernel is a function of: the inner product of each pair, or its squared distance."""
-    return left @ right.T if options.kernel == "polynomial" else ((left[:, None] - right) ** 2).sum(axis=2)
+    return left @ right.T if options.kernel == "polynomial" else squared_distances(left, right)
 
 
 def solve(given: Given, options: Options, work: Work) -> None:
