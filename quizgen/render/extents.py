@@ -3,6 +3,7 @@
 Measuring doubles Typst's work, so a page asks it to measure only what these say might not fit.
 """
 
+import re
 from collections.abc import Iterable
 
 from quizgen.render import formulas
@@ -10,6 +11,7 @@ from quizgen.render.blocks import Block, Display, Picture
 from quizgen.render.forms import Grid
 
 CHARACTERS_A_LINE = 85
+CELL_PADDING = 2.7
 LINE = 0.55
 """In centimetres, as are all heights."""
 
@@ -37,15 +39,10 @@ def part_height(texts: Iterable[str], grids: Iterable[Grid]) -> float:
 
 def may_be_too_wide(rows: Iterable[Iterable[str]]) -> bool:
     """For a table of Markdown or LaTeX cells."""
-    columns = zip(*rows, strict=False)
-    return (
-        sum(
-            4
-            + max(
-                len(cell.encode()) if len(cell) < 9 else formulas.width(cell) + (len(cell.encode()) - len(cell)) / 2
-                for cell in column
-            )
-            for column in columns
-        )
-        > 70
-    )
+    return sum(CELL_PADDING + max(map(_width, column)) for column in zip(*rows, strict=False)) > CHARACTERS_A_LINE - 5
+
+
+def _width(cell: str) -> float:
+    """A fraction is as wide as its longer line, and a Chinese character takes two places."""
+    flat = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", lambda fraction: max(fraction.groups(), key=len), cell.replace("$", ""))
+    return formulas.width(flat) + flat.count(" ") / 2 + (len(flat.encode()) - len(flat)) / 2

@@ -14,6 +14,7 @@ FONT_ADVICE = (
     "install one that has it; for Chinese, Noto Serif CJK (on Debian or Ubuntu: apt install fonts-noto-cjk), "
     "or choose --format html"
 )
+LONG_SOURCE = 40_000
 _lock = threading.Lock()
 
 
@@ -30,11 +31,12 @@ def compile_pdf(source: str, *, system_fonts: bool = True) -> bytes:
 
     try:
         with _lock:
-            return bytes(
-                _compiler(system_fonts).compile(
-                    input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0
-                )
-            )
+            compiler = _compiler(system_fonts)
+            document = compiler.compile(input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0)
+            # Typst keeps the layouts of its last ten runs. Empty runs push long documents out, which halves the memory.
+            for _ in range(3 if len(source) > LONG_SOURCE else 0):
+                compiler.compile(input=b"", format="pdf")
+            return bytes(document)
     except TypstError as error:
         missing = re.search(r'the text [`"]*(.+?)[`"]* could not be displayed', str(error))
         if missing:

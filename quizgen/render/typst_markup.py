@@ -55,10 +55,14 @@ class Typst:
         return "".join(shown)
 
 
-@lru_cache(maxsize=4096)
 def _block(block: Block) -> str:
     if isinstance(block, Picture):
         return f"#picture({literal(block.svg)}, {literal(block.alt)})\n\n"
+    return _text_block(block)
+
+
+@lru_cache(maxsize=4096)
+def _text_block(block: str | Display) -> str:
     if isinstance(block, Display):
         pieces = formulas.pieces(block.latex, LINE_WIDTH)
         if len(pieces) == 1 and not TALL.search(block.latex) and formulas.width(block.latex) <= LINE_WIDTH:
