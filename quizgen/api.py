@@ -12,7 +12,7 @@ from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.paper import Paper, open_paper
 from quizgen.papers.selection import select_paper
-from quizgen.papers.variants import Dealer
+from quizgen.papers.variants import Dealer, with_answered_parts
 from quizgen.parallel import Workers
 from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, views
 
@@ -96,19 +96,17 @@ def solve(
     """Solve a paper's questions, and mark its `answers`."""
     read = _in_language(open_paper(paper, _catalogue(folders)), language)
     used = _seed(seed) if seed is not None or not read.seed else read.seed
-    is_drawn = [
-        len(slot.sources) > 1 or slot.sources[0].given is None or bool(slot.sources[0].id) for slot in read.slots
-    ]
-    shown = views(read, Dealer(read, used).variant(), draws_plots=False)
+    drawn = [slot for slot in read.slots if slot.is_drawn(read.catalogue)]
+    for slot in drawn:
+        if slot.answers and seed is None and not read.seed:
+            cause = "answers need the numbers that they belong to: add `given`, or pass the sheet's --seed"
+            raise InputError(cause, *slot.place)
+    questions = zip(Dealer(read, used).variant(), read.slots, strict=True)
+    shown = views(read, [with_answered_parts(question, slot) for question, slot in questions], draws_plots=False)
     for n, (slot, view) in enumerate(zip(read.slots, shown, strict=True)):
         if slot.answers is not None and not view.question.is_marked_by_hand:
-            is_random = view.question.problem.exercise.shuffle or slot.sources[0].given is None or len(slot.sources) > 1
-            if is_drawn[n] and is_random and seed is None and not read.seed:
-                raise InputError(
-                    "answers need the numbers that they belong to: add `given`, or pass the sheet's --seed", *slot.place
-                )
             shown[n] = replace(view, marks=view.question.mark(slot.answers, read.policy.digits))
-    return Solved(Document("solutions", read, shown, seed=used if any(is_drawn) and used != read.seed else ""))
+    return Solved(Document("solutions", read, shown, seed=used if drawn and used != read.seed else ""))
 
 
 def build(

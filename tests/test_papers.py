@@ -161,3 +161,16 @@ def test_the_final_has_100_points_in_two_hours():
 def test_a_part_that_depends_on_a_free_scale_is_not_asked_alone():
     with pytest.raises(InputError, match="threshold cannot be asked without w"):
         posed("fisher-lda", ask=["threshold"])
+
+
+def test_solve_marks_an_answered_part_that_is_not_usually_asked(tmp_path):
+    # Three points on a line, at 0, 1 and 5: centred, they are -2, -1 and 3, and B is their outer product.
+    given = 'given = { x = [[0, 0], [1, 0], [5, 0]], k = 1 }\nanswers.B = "4 2 -6; 2 1 -3; -6 -3 9"'
+    (question,) = solved(tmp_path, f'[[question]]\nexercise = "isomap"\n{given}')
+    assert question["marks"]["B"] == [["correct"] * 3] * 3
+
+
+def test_solve_with_a_sheet_s_seed_has_the_sheet_s_numbers(quizgen, tmp_path):
+    quizgen("sheet", "perceptron", "polynomial-count", "--seed", 9, "--format", "md")
+    (question,) = solved(tmp_path, '[[question]]\nexercise = "polynomial-count"', seed=9)
+    assert "$r = {degree}$ in $n = {n}$".format(**question["given"]) in Path("sheet/sheet.md").read_text("utf-8")

@@ -107,7 +107,8 @@ def test_a_selection_downloads_as_a_pdf(client):
 
 
 def test_guards(client):
-    assert client.get("/", headers={"Host": "example.test"}).status_code == 403
+    hosts = ["example.test", "localhost.example.test", "[", "[::1]:8000", "LOCALHOST:8000"]
+    assert [client.get("/", headers={"Host": host}).status_code for host in hosts] == [403, 403, 403, 200, 200]
     for headers in ({"Origin": "http://example.test"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}):
         assert client.post("/mock", data={"paper": "midterm"}, headers=headers).status_code == 403
     assert client.post("/problem/adaboost-easy/1", data={"q1.Z.0": "1" * 400_000}).status_code == 413

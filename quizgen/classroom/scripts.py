@@ -17,8 +17,10 @@ from quizgen.classroom.sheets import DateText, cleaned
 from quizgen.classroom.submissions import SCORE, Column, Submission
 from quizgen.core.reading import rational
 from quizgen.errors import InputError
+from quizgen.papers.question import Record
 
 TICK = re.compile(r"[✓✔☑✅√]\ufe0f?|ok|tick", re.IGNORECASE)
+DATE_SERIAL = re.compile(r"4[5-9]\d{3}")
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 EXCEL_DAMAGE = re.compile(
     rf"\d\d?[-. ]+{MONTH}(?:[- ]\d+)?|{MONTH}[- ]\d+|(?:\d{{4}}年)?\d\d?月(?:\d\d?日)?|#(?:name\?|value!|ref!|div/0!)"
@@ -141,8 +143,7 @@ class Registry:
 
     def _enter(self, script: Script, source: Submission, column: Column, value: Any) -> None:
         text = cleaned(as_text(value)[:300])
-        is_prose = script.variant.questions[column[0] - 1].get("by_hand") and column[1] != SCORE
-        if isinstance(value, DateText) or (isinstance(value, str) and not is_prose and EXCEL_DAMAGE.fullmatch(text)):
+        if _is_damaged(value, text, script.variant.questions[column[0] - 1], column[1]):
             self._note(
                 "damaged cell",
                 f"A spreadsheet has turned this into “{text}”. It earns nothing until you enter it again.",
@@ -187,6 +188,17 @@ class Registry:
                 source,
                 column,
             )
+
+
+def _is_damaged(value: Any, text: str, record: Record, part: str) -> bool:
+    """Whether a spreadsheet has made a date, a time or an error of what was typed."""
+    if isinstance(value, DateText):
+        return True
+    if not isinstance(value, str) or (record.get("by_hand") and part != SCORE):
+        return False
+    key = record["key"].get(part)
+    is_small_fraction = isinstance(key, str) and re.fullmatch(r"-?\d+/\d+", key) and abs(Fraction(key)) < 1000
+    return bool(EXCEL_DAMAGE.fullmatch(text) or (is_small_fraction and DATE_SERIAL.fullmatch(text)))
 
 
 def _by_time(submissions: list[Submission]) -> list[Submission]:

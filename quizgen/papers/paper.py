@@ -35,6 +35,11 @@ class Slot:
     answers: Mapping[str, Any] | None = None
     place: tuple[str, ...] = ()
 
+    def is_drawn(self, catalogue: Catalogue) -> bool:
+        """Whether the question depends on the seed."""
+        first, *others = self.sources
+        return bool(others or first.given is None or (first.id and catalogue.exercise(first.exercise).shuffle))
+
 
 @dataclass(frozen=True)
 class Paper:

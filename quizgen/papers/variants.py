@@ -59,6 +59,15 @@ def make_question(slot: Slot, source: Source, catalogue: Catalogue, rng: Random)
         return pose(problem, source.ask, slot.weights, slot.points, source.id)
 
 
+def with_answered_parts(question: Question, slot: Slot) -> Question:
+    """The question, asking also for any part that the slot answers, unless the paper says what to ask."""
+    if slot.sources[0].ask or set(slot.answers or {}) <= set(question.weights):
+        return question
+    return pose(
+        question.problem, [*question.weights, *(slot.answers or {})], slot.weights, slot.points, question.bank_id
+    )
+
+
 class Dealer:
     """Draws a paper's questions. Each has its own random stream, named after what it is, not where it stands."""
 

@@ -4,7 +4,6 @@ import ipaddress
 import re
 import secrets
 from typing import Any
-from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, g, request
 from werkzeug.exceptions import HTTPException
@@ -44,7 +43,7 @@ def create_app(settings: Site) -> Flask:
 
 def _admit() -> None:
     """Refuse a foreign Host, by which another site could read this one, and a post from another site."""
-    name = urlsplit(f"//{request.host}").hostname or ""
+    name = re.sub(r":\d*$", "", request.host).strip("[]").lower()
     if name not in (*LOOPBACK, *site().names) and not (site().shared and _is_address(name)):
         abort(403)
     origin, relation = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site", "none")

@@ -3,6 +3,7 @@
 import time
 from random import choice
 from typing import Any
+from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, redirect, request
 
@@ -74,7 +75,7 @@ def pick() -> Any:
     done = {attempt.problem.split("/")[0] for attempt in attempts}
     sources = [s for s in sources if s.given is None or s.id not in (*done, request.args.get("after"))] or sources
     sources = [source for source in sources if source.level == known.get(best, Standing()).level] or sources
-    return redirect(f"/problem/{choice(sources).id}/{fresh_seed()}")
+    return redirect(f"/problem/{quote(choice(sources).id)}/{fresh_seed()}")
 
 
 @pages.get("/download")

@@ -146,10 +146,10 @@ def test_nothing_is_dropped_in_silence(keys):
 
 def test_what_excel_did_to_a_cell(keys):
     workbook = Workbook()
-    for row in (["student", "q1.P"], [1, datetime(2026, 1, 2)], [2, f"={keys[1]['q1.P']}"]):
+    for row in (["student", "q1.P"], [1, datetime(2026, 1, 2)], [2, f"={keys[1]['q1.P']}"], [3, 46024]):
         workbook.active.append(row)
     workbook.save("a.xlsx")
-    assert graded("a.xlsx") == ({"01": 0, "02": 2}, {("damaged cell", "01")})
+    assert graded("a.xlsx") == ({"01": 0, "02": 2, "03": 0}, {("damaged cell", "01"), ("damaged cell", "03")})
 
 
 def test_the_check_letter_shows_a_wrong_letter_and_a_swap():
