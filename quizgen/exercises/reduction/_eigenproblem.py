@@ -189,9 +189,10 @@ class Eigenproblem:
             side = self.mirror.side_of(guide)
             systems += [(half, self.mirror.unfolding(side)) for half in self.mirror.halves(self.floats, side)]
         for matrix, unfolding in systems:
-            for solution in from_rows(matrix, value) @ unfolding.T:
-                unit = solution / np.linalg.norm(solution)
-                if abs(unit @ guide) > 0.8:
+            for dropped, solution in enumerate(from_rows(matrix, value)):
+                unit = unfolding @ solution / np.linalg.norm(unfolding @ solution)
+                # Without the row of a small entry, a large system no longer pins that entry down.
+                if abs(unit @ guide) > 0.8 and (len(matrix) <= 4 or abs(guide[dropped]) > 0.2):
                     yield unit
 
     def _note_working(self, name: str, index: Index, direction: Array, value: Real) -> None:

@@ -202,7 +202,7 @@ def on_a_line(G: Any, B: Any) -> list[Any]:
     columns = [B[i] / np.sqrt(B[i, i]) for i in range(len(B)) if B[i, i] > 0.2 * B.max() > 0]
     roots = np.sqrt(np.abs(B.diagonal())) * np.sign(B[ends[0]])
     if columns:  # Near 0, the root of a rounded diagonal could be anything.
-        roots = np.where(B.diagonal() > 0.01 * B.max(), roots, columns[0] * np.sign(columns[0] @ roots))
+        roots = np.where(columns[0] ** 2 > 0.05 * B.max(), roots, columns[0] * np.sign(columns[0] @ roots))
     return [z for z in (*(G[end] - G[end].mean() for end in ends), roots, *columns) if z.any()]
 
 

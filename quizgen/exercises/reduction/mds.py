@@ -195,7 +195,7 @@ def draw(rng: Random, options: Options) -> Written | None:
 
 def workable(given: Given, options: Options, trace: Trace) -> bool:
     large, small = trace["spectrum"][:2]
-    return bool(large / 25 < small < large * 0.85) and trace.get("stress", 1) > 0.05
+    return bool(large / 25 < small < large * 0.75) and trace.get("stress", 1) > 0.05
 
 
 def configuration(given: Given, options: Options, trace: Trace) -> Plot | None:
