@@ -1,6 +1,6 @@
 """Play simulated students through exercises, and compare quizgen's marks with those of fixed tolerances.
 
-python benchmarks/fairness.py [EXERCISE ...] [--problems 100] [--misses]
+python benchmarks/fairness.py [EXERCISE ...] [--problems 90] [--misses]
 """
 
 import argparse
@@ -165,7 +165,7 @@ def play(case):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--problems", type=int, default=100)
+    parser.add_argument("--problems", type=int, default=90)
     parser.add_argument("--workers", type=int, default=0)
     parser.add_argument("--misses", action="store_true", help="show the first scripts that missed each target")
     options = parser.parse_args()
