@@ -163,3 +163,11 @@ def test_math_in_the_terminal():
 
 def test_a_list_of_points_breaks_between_them():
     assert formulas.pieces(r"a = (1,\ -2),\ b = (3,\ 4)", 16) == (r"a = (1,\ -2),\ ", r"b = (3,\ 4)")
+
+
+def test_a_solution_keeps_a_question_with_its_choices(quizgen):
+    Path("p.toml").write_text('[[question]]\nexercise = "concept"\n' * 20)
+    quizgen("sheet", "p.toml", "--seed", 5, "--format", "pdf")
+    for page in pages("sheet/solutions.pdf"):
+        questions = re.split(r"Question \d+", page)[1:]
+        assert all(re.search(r"A\..*B\..*C\..*D\.", question) for question in questions)

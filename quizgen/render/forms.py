@@ -13,7 +13,7 @@ from quizgen.messages import Math, Message
 from quizgen.render import formulas
 
 MOST_COLUMNS = 10
-LINE_WIDTH = 100
+LINE_WIDTH = 92
 SPARE_ROWS = 12
 SPARE_CELLS = 20
 

@@ -64,7 +64,7 @@ def width(latex: str) -> float:
 def _width(latex: str) -> float:
     latex = re.sub(r"\\begin.*?\\end\{\w+\}", lambda m: max(m[0].split(r"\\"), key=len).replace("&", "xx"), latex)
     latex = re.sub(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|math..|text|frac)\b|[{}_^ ]", "", latex)
-    return len(re.sub(r"\\[a-zA-Z]+|[=+]", "xx", latex))
+    return len(re.sub(r"\\[a-zA-Z]+|[=+]", "xx", latex.replace(r"\qquad", "xxxxx")))
 
 
 def pieces(latex: str, widest: int) -> tuple[str, ...]:

@@ -14,7 +14,8 @@ from quizgen.render.blocks import Block, Display, Picture, parser
 from quizgen.render.text_math import unicode_math
 
 PHONE_WIDTH = 34
-BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)，。；：？）、](?!</span>)")
+BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)”，。；：？）、](?!</span>)")
+PRIMED = re.compile(r"<msup>(<mi\b[^>]*>[^<]*</mi>)<mo>′</mo></msup>")
 TAGS = {"table_open": '<div class="wide"><table class="data">', "table_close": "</table></div>"}
 
 
@@ -22,11 +23,11 @@ class Html:
     """Math is MathML, and figures are inside the page, so that it needs no script and no network."""
 
     def math(self, latex: str) -> str:
-        return "<wbr>".join(formulas.mathml(piece) if piece else " " for piece in formulas.pieces(latex, PHONE_WIDTH))
+        return "<wbr>".join(_mathml(piece) if piece else " " for piece in formulas.pieces(latex, PHONE_WIDTH))
 
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)
-        shown = "".join(formulas.mathml(piece, True) if piece else "</span><span>" for piece in pieces)
+        shown = "".join(_mathml(piece, True) if piece else "</span><span>" for piece in pieces)
         inline = shown.replace('display="block"', 'displaystyle="true"')
         return f'<div class="formula"><span>{inline}</span></div>'
 
@@ -50,6 +51,12 @@ class Html:
         if isinstance(block, Display):
             return self.display(block.latex)
         return self.picture(block) if isinstance(block, Picture) else _prose(self, block)
+
+
+def _mathml(latex: str, display: bool = False) -> str:
+    """The prime is a raised glyph already, which browsers would shrink and raise again."""
+    markup = formulas.mathml(latex, display)
+    return PRIMED.sub(r'<mrow>\1<mo lspace="0.08em" rspace="0">′</mo></mrow>', markup) if "′" in markup else markup
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ import io
 import re
 import threading
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "hatch.linewidth": 0.5,
 }
+HALO = {"boxstyle": "round,pad=0.05", "facecolor": "white", "edgecolor": "none", "alpha": 0.8}
+SIDES = [(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1.2), (0, -1.2), (1.2, 0), (-1.2, 0)]
+CLEAR = 12
+"""A name this many points from everything else is clear."""
 GRID = 120
 WIDTH, HEIGHT = 3.3, 2.3
 """The most that the axes take, in inches. Margins are fixed, as measuring them would double the cost."""
@@ -81,6 +86,7 @@ def svg(plot: Plot, translate: Translate) -> str:
                 _curve(axes, layer, say)
             else:
                 _contour(axes, layer, say)
+        _names(axes, [layer for layer in plot.layers if isinstance(layer, Points)], say)
         if labels:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handlelength=1.6)
         file = io.StringIO()
@@ -115,11 +121,27 @@ def _points(axes: Any, layer: Points, say: Any) -> None:
     axes.scatter(
         *xy.T, s=areas, marker=marker, c=fill, edgecolors="black", linewidths=0.7, label=say(layer.label), zorder=3
     )
-    names: dict[tuple[float, ...], list[str]] = {}
-    for point, name in zip(xy, layer.names, strict=False):
-        names.setdefault(tuple(point), []).append(say(name))
-    for place, together in names.items():
-        axes.annotate(", ".join(together), place, xytext=(4, 4), textcoords="offset points", zorder=4)
+
+
+def _names(axes: Any, layers: Sequence[Points], say: Any) -> None:
+    """Write each name on the side of its marker that is clearest of other markers and names."""
+    names: dict[tuple[float, float, bool], list[str]] = {}
+    for layer in layers:
+        is_bare = len(layer.sizes) > 0 and not any(layer.sizes)
+        for (x, y), name in zip(_floats(layer.xy).reshape(-1, 2), layer.names, strict=False):
+            names.setdefault((x, y, is_bare), []).append(say(name))
+    scale = 72 / axes.figure.dpi
+    taken = [axes.transData.transform(xy) * scale for layer in layers for xy in _floats(layer.xy).reshape(-1, 2)]
+    for (x, y, is_bare), together in names.items():
+        text, at = ", ".join(together), axes.transData.transform((x, y)) * scale
+        others = np.array([place for place in taken if np.abs(place - at).max() > 0.1] or [at + 1000])
+        offsets = np.zeros((1, 2)) if is_bare else np.array(SIDES) * [3.5 + 2.6 * columns(text), 7.5]
+        clearances = np.linalg.norm(at + offsets[:, None] - others, axis=2).min(axis=1)
+        offset = offsets[clearances.clip(max=CLEAR).argmax()]
+        taken.append(at + offset)
+        axes.annotate(
+            text, (x, y), xytext=offset, textcoords="offset points", ha="center", va="center", zorder=2.5, bbox=HALO
+        )
 
 
 def _curve(axes: Any, layer: Curve, say: Any) -> None:

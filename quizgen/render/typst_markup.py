@@ -11,6 +11,8 @@ from quizgen.render.forms import Grid
 from quizgen.render.typst_math import equation, literal
 
 LINE_WIDTH = 74
+SHORT_MATH = 28
+"""Inline math up to this width is not broken at its operators."""
 TALL = re.compile(r"\\(?:.?frac|binom|sum|prod|int|begin|left|[Bb]ig|max|min|lim|sqrt|under|over)")
 LONE_SYMBOL = re.compile(r"(?<=[a-z]) (?=\$\\?[A-Za-z]+\$[.,:])")
 """The space before a symbol that ends a clause, which should not begin a line."""
@@ -50,7 +52,8 @@ class Typst:
         listed = list(blocks)
         shown = []
         for block, following in zip(listed, [*listed[1:], None], strict=False):
-            leads_in = isinstance(block, str) and block[0] not in "#|" and isinstance(following, Display)
+            is_shown_next = isinstance(following, Display) or (isinstance(following, str) and following[0] == "|")
+            leads_in = isinstance(block, str) and block[0] not in "#|" and is_shown_next
             shown.append(f"#block(sticky: true)[{_block(block).strip()}]\n\n" if leads_in else _block(block))
         return "".join(shown)
 
@@ -102,6 +105,10 @@ def _token(token: Any) -> str:
         case "text":
             text = re.sub(r"(?<=[a-z])'(?=s\b| )", "’", token.content)
             return f"#{literal(text)};" if text else ""
+        case "math_inline" if formulas.width(token.content) <= SHORT_MATH and re.search(
+            r"[-+=<>]|\\(mid|[lg]e|in)", token.content
+        ):
+            return f"#box[{equation(token.content)}];"
         case "math_inline":
             return "#sym.zws;".join(
                 equation(piece) if piece else " " for piece in formulas.pieces(token.content, LINE_WIDTH // 2)
