@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-from quizgen.messages import Message, Translate
+from quizgen.messages import Message, Translate, plain_text
 
 
 class InputError(Exception):
@@ -15,8 +15,7 @@ class InputError(Exception):
         self.place = place
 
     def describe(self, translate: Translate = str) -> str:
-        cause = self.cause.plain(translate) if isinstance(self.cause, Message) else self.cause
-        return ": ".join([*self.place, cause])
+        return ": ".join([*self.place, plain_text(self.cause, translate)])
 
     def __str__(self) -> str:
         return self.describe()

@@ -33,7 +33,7 @@ class Message:
 
     def plain(self, translate: Translate = str) -> str:
         """The message with its values unescaped, for one that holds no markup."""
-        return self._fill(translate, lambda value: value.plain(translate) if isinstance(value, Message) else str(value))
+        return self._fill(translate, lambda value: plain_text(value, translate))
 
     def _fill(self, translate: Translate, show: Callable[[object], str]) -> str:
         text = translate(self.text)
@@ -41,6 +41,11 @@ class Message:
 
     def __repr__(self) -> str:
         return f"Message({self.plain()!r})"
+
+
+def plain_text(value: object, translate: Translate = str) -> str:
+    """A message in the language of `translate`, or any other value as it is."""
+    return value.plain(translate) if isinstance(value, Message) else str(value)
 
 
 def markdown(value: object, translate: Translate = str) -> str:

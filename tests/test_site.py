@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 from pypdf import PdfReader
+from site_load import fields
 
 from quizgen import api
 from quizgen.errors import InputError
@@ -34,12 +35,6 @@ def progress(tmp_path):
 @pytest.fixture
 def client(progress):
     return create_app(Site(progress)).test_client()
-
-
-def fields(name, answer):
-    if not isinstance(answer, list):
-        return {name: answer}
-    return {field: text for n, item in enumerate(answer) for field, text in fields(f"{name}.{n}", item).items()}
 
 
 def key_of(tmp_path, problem, seed):

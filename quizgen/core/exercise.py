@@ -1,6 +1,7 @@
 """An exercise, and a problem: an exercise with its numbers."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -79,6 +80,13 @@ class Problem:
         """Run the solver through `work`, on these givens or others of the same sizes."""
         with arithmetic.using(work.lookup, exact=work.exact), np.errstate(all="ignore"):
             self.exercise.solve(given or self.given, self.options, work)
+        return work.trace
+
+    def mistaken(self, mistake: Mistake) -> Trace:
+        """The work of a student who makes `mistake`, as far as they get."""
+        work = Work(self.parts, mistake)
+        with suppress(*BREAKDOWNS):
+            self.run(work)
         return work.trace
 
     def _solved(self, work: Work) -> Trace:

@@ -76,9 +76,7 @@ def _earns_follow_through(attempt: Attempt, verdicts: Mapping[Place, Verdict], d
         wrong = min(wrong, 1 + diagnosis.unexplained)
     parts = attempt.problem.parts
     right = sum(verdict == Verdict.CORRECT and parts[name].kind.numeric for (name, _), verdict in verdicts.items())
-    is_invented = (
-        any(place in attempt.script.barred for place in trivialising(attempt)) if attempt.script.barred else False
-    )
+    is_invented = attempt.script.barred and attempt.script.barred & trivialising(attempt)
     return wrong <= max(0 if is_invented else FREE_WRONG_STEPS, right)
 
 

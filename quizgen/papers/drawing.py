@@ -1,14 +1,13 @@
 """Draw a problem that can be worked by hand, and on which the listed mistakes show."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any
 
-from quizgen.core.exercise import BREAKDOWNS, Exercise, Problem
+from quizgen.core.exercise import Exercise, Problem
 from quizgen.core.parts import Place
-from quizgen.core.work import Mistake, Work
+from quizgen.core.work import Mistake
 from quizgen.errors import InputError
 
 MOST_DRAWS = 3000
@@ -51,10 +50,7 @@ def _workable(exercise: Exercise, options: Any, rng: Random) -> Iterator[Problem
 
 def outcome(problem: Problem, mistake: Mistake) -> dict[Place, Any]:
     """The answers of a student who makes `mistake`, as far as they get."""
-    work = Work(problem.parts, mistake)
-    with suppress(*BREAKDOWNS):
-        problem.run(work)
-    return _answers(problem, work.trace.steps)
+    return _answers(problem, problem.mistaken(mistake).steps)
 
 
 def wrong_steps(problem: Problem, mistake: Mistake, asked: Collection[str]) -> dict[Place, Any]:

@@ -1,16 +1,14 @@
 """A table of function values for a paper that is sat without a calculator."""
 
 import math
-from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
 from quizgen.answers import numbers
 from quizgen.answers.numbers import Real
 from quizgen.core.arithmetic import are_simple
-from quizgen.core.exercise import BREAKDOWNS, Problem
+from quizgen.core.exercise import Problem
 from quizgen.core.givens import plain_given
-from quizgen.core.work import Work
 
 FUNCTIONS = {"sqrt": math.sqrt, "ln": math.log, "log2": math.log2, "exp": math.exp}
 FEWEST_DECOYS = 3
@@ -22,12 +20,7 @@ def function_values(problem: Problem) -> dict[str, list[tuple[Real, float]]]:
     At least half are decoys: first the arguments that the listed mistakes lead to, then others like the real ones.
     """
     rng, needed = Random(repr(plain_given(problem.given))), list(problem.sketch.lookups)
-    mistaken: list[tuple[str, Real]] = []
-    for mistake in problem.mistakes if needed else ():
-        work = Work(problem.parts, mistake)
-        with suppress(*BREAKDOWNS):
-            problem.run(work)
-        mistaken += work.trace.lookups
+    mistaken = [lookup for mistake in problem.mistakes if needed for lookup in problem.mistaken(mistake).lookups]
     tables = {}
     for name, function in FUNCTIONS.items():
         real = [_recognised(argument) for used, argument in needed if used == name]

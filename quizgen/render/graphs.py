@@ -1,10 +1,11 @@
 """A `Graph` as SVG."""
 
 import math
+from functools import partial
 from typing import Any
 
-from quizgen.core.figures import Graph, Text
-from quizgen.messages import Message
+from quizgen.core.figures import Graph
+from quizgen.messages import plain_text
 from quizgen.render.plots import FONTS
 from quizgen.render.templating import Templates
 from quizgen.render.text_math import columns
@@ -14,9 +15,7 @@ RADIUS = 11.5
 
 
 def svg(graph: Graph, templates: Templates) -> str:
-    def say(text: Text) -> str:
-        return text.plain(templates.translate) if isinstance(text, Message) else str(text)
-
+    say = partial(plain_text, translate=templates.translate)
     places = {name: (UNIT * float(node.x), -UNIT * float(node.y)) for name, node in graph.nodes.items()}
     nodes = [
         {"at": places[name], "label": say(node.label), "note": say(node.note), "bold": node.bold, "bare": node.bare}

@@ -5,12 +5,13 @@ import re
 import threading
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from quizgen.core.figures import Bars, Contour, Curve, Plot, Points, Text
-from quizgen.messages import Message, Translate
+from quizgen.core.figures import Bars, Contour, Curve, Plot, Points
+from quizgen.messages import Translate, plain_text
 from quizgen.render.text_math import columns
 
 MARKERS = [("o", "black"), ("s", "white"), ("^", "0.55"), ("D", "white"), ("X", "black"), ("*", "white")]
@@ -51,9 +52,7 @@ def svg(plot: Plot, translate: Translate) -> str:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    def say(text: Text) -> str:
-        return text.plain(translate) if isinstance(text, Message) else str(text)
-
+    say = partial(plain_text, translate=translate)
     (left, right), (bottom, top) = frame = _frame(plot)
     aspect = (right - left) / (top - bottom)
     width, height = (min(WIDTH, HEIGHT * aspect), min(HEIGHT, WIDTH / aspect)) if plot.equal_scales else (WIDTH, 1.8)
