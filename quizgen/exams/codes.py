@@ -25,3 +25,13 @@ def is_well_formed(code: str) -> bool:
 
 def _check_letter(body: str) -> str:
     return LETTERS[sum(weight * LETTERS.index(letter) for weight, letter in enumerate(body, 1)) % len(LETTERS)]
+
+
+def as_number(code: str) -> int:
+    """A code's first four letters, as digits in base 19."""
+    return sum(LETTERS.index(letter) * int(len(LETTERS) ** place) for place, letter in enumerate(code[:4]))
+
+
+def from_number(number: int) -> str:
+    body = "".join(LETTERS[number // len(LETTERS) ** place % len(LETTERS)] for place in range(4))
+    return body + _check_letter(body)

@@ -1,0 +1,1 @@
+"""Read what is handwritten in one box. It needs the `scan` extra."""

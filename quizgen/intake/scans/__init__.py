@@ -1,0 +1,1 @@
+"""From scanned or photographed pages to the writing in each box. It needs the `scan` extra."""

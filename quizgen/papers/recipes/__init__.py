@@ -1,0 +1,1 @@
+"""Exercises that are written as one TOML file, with no Python."""
