@@ -209,11 +209,11 @@ def check(
     return (check_exercise(name, seeds, catalogue, workers) for name in chosen)
 
 
-def new(name: str, folder: Location = "my-exercises") -> list[Path]:
-    """Write a working exercise, its template, a bank entry and a paper into `folder`, to be edited."""
+def new(name: str, folder: Location = "my-exercises", *, toml: bool = False) -> list[Path]:
+    """Write a working exercise and a paper into `folder`, to be edited: in Python, or with `toml` as one TOML file."""
     from quizgen.papers.starter import write_starter
 
-    return write_starter(name, Path(folder))
+    return write_starter(name, Path(folder), toml=toml)
 
 
 def untranslated(language: str, *, files: Sequence[Location] = (), folders: Sequence[Location] = ()) -> str:

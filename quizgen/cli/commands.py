@@ -101,7 +101,7 @@ def run_untranslated(options: Namespace) -> None:
 
 
 def run_new(options: Namespace) -> None:
-    written = api.new(options.name, options.output)
+    written = api.new(options.name, options.output, toml=options.toml)
     print(*written, sep="\n")
     print(f"Try it: quizgen sheet {written[-1]}", file=sys.stderr)
     print(f"Check it: quizgen check {options.name} --folder {options.output}", file=sys.stderr)

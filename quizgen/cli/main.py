@@ -129,6 +129,7 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("new", "start an exercise of your own")
     sub.add_argument("name", help="such as gradient-descent")
+    sub.add_argument("--toml", action="store_true", help="as one TOML file, with no Python")
     sub.add_argument("-o", "--output", default="my-exercises", metavar="DIR", help="default: my-exercises")
 
     sub = command("untranslated", "print, as a gettext catalogue, the text that a language lacks", "--folder")

@@ -37,6 +37,7 @@ class Exercise:
     - `figures` maps a name to `function(given, options, trace)`; in a question the trace is empty.
     - `shuffle(rng, written)` reorders a bank problem for each variant.
     - `twin(given, options)` solves it again. The catalogue finds those of quizgen's own exercises.
+    - `passages` maps `question` and `solution` to functions that stand in for the template's macros.
     """
 
     title: Message
@@ -55,6 +56,9 @@ class Exercise:
     topic: str = ""
     source: Path | None = None
     """The file of an instructor's own exercise."""
+    passages: Mapping[str, Callable[..., Sequence[Message]]] = field(default_factory=dict)
+    points: Fraction | None = None
+    """What its parts' points add up to, if it states them."""
 
     def problem(self, written: Written, options: Any) -> "Problem":
         given: Any = read_given(self.given, written)

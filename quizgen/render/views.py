@@ -125,7 +125,10 @@ class QuestionView:
         return found
 
     def _call(self, macro: str, *arguments: Any) -> str:
-        return self.templates.call(f"exercises/{self.question.problem.exercise.name}.md.j2", macro, *arguments)
+        exercise = self.question.problem.exercise
+        if macro in exercise.passages:
+            return "\n\n".join(map(self.templates.say, exercise.passages[macro](*arguments)))
+        return self.templates.call(f"exercises/{exercise.name}.md.j2", macro, *arguments)
 
     def _picture(self, name: str, trace: Trace, *, with_plots: bool) -> Picture | None:
         problem = self.question.problem
