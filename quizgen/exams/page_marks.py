@@ -13,6 +13,9 @@ SIDE_MARGIN, END_MARGIN = 18 * MM, 23 * MM
 """No text or box is printed outside these."""
 EDGE = 7 * MM
 """Printers cannot reach much nearer to the edge."""
+MARKER_END, CODE_END = 14 * MM, 8.5 * MM
+"""From the top and the foot. A4 cropped on Letter paper loses 13 mm of each: that spares the markers, and takes little
+from the upper code but its fixed patterns."""
 MARKER_SIZE, CODE_SIZE = 6 * MM, 13 * MM
 MARKERS = (0xB532, 0x0F9A, 0x332D, 0x9946, 0x549E, 0x79CD, 0x9E2E, 0xC4F2)
 """The first of ArUco's DICT_4X4_50, row by row inside the black border; 1 is white."""
@@ -22,14 +25,14 @@ EXAM_DIGITS, VARIANT_DIGITS, PRINT_DIGITS, PAGE_DIGITS = 12, 6, 4, 3
 def marker_corners(page: str) -> list[tuple[float, float]]:
     """The top left corner of each of the `MARKERS`: left then right, in four rows."""
     width, height = PAGE_SIZES[page]
-    rows = [EDGE + (height - 2 * EDGE - MARKER_SIZE) * row / 3 for row in range(4)]
+    rows = [MARKER_END + (height - 2 * MARKER_END - MARKER_SIZE) * row / 3 for row in range(4)]
     return [(x, y) for y in rows for x in (EDGE, width - EDGE - MARKER_SIZE)]
 
 
 def code_corners(page: str) -> list[tuple[float, float]]:
     """The top left corner of each copy of the code. A staple or a thumb may hide one."""
     width, height = PAGE_SIZES[page]
-    return [(width - SIDE_MARGIN - CODE_SIZE, EDGE), (SIDE_MARGIN, height - EDGE - CODE_SIZE)]
+    return [(width - SIDE_MARGIN - CODE_SIZE, CODE_END), (SIDE_MARGIN, height - CODE_END - CODE_SIZE)]
 
 
 @dataclass(frozen=True)

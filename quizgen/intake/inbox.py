@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from zipfile import ZipFile, ZipInfo
 
 from quizgen import files
 from quizgen.errors import InputError
@@ -41,7 +42,7 @@ def gather(paths: Sequence[Path], *, is_own: bool) -> list[Upload]:
     for path in paths:
         if not path.exists():
             raise InputError("there is no such file or folder", str(path))
-        for file in _inside(path) if path.is_dir() else [path]:
+        for file in files_inside(path) if path.is_dir() else [path]:
             name = file.relative_to(path.parent).as_posix()
             uploads += _read(file, Upload(name, file.resolve().as_posix(), is_own, is_named=file == path))
             if len(uploads) > MOST_FILES:
@@ -49,7 +50,7 @@ def gather(paths: Sequence[Path], *, is_own: bool) -> list[Upload]:
     return uploads
 
 
-def _inside(folder: Path) -> Iterator[Path]:
+def files_inside(folder: Path) -> Iterator[Path]:
     """The files at any depth, but for litter and for an exam's own files."""
     if (folder / exam.FILE).is_file():
         return
@@ -60,7 +61,7 @@ def _inside(folder: Path) -> Iterator[Path]:
         if not path.is_dir():
             yield path
         elif not path.is_symlink():
-            yield from _inside(path)
+            yield from files_inside(path)
 
 
 def _read(file: Path, upload: Upload) -> list[Upload]:
@@ -85,9 +86,7 @@ def _unpacked(upload: Upload, depth: int, room: list[int]) -> Iterator[Upload]:
     except InputError as error:
         yield replace(upload, data=b"", fault=str(error))
         return
-    for member in sorted(archive.infolist(), key=lambda member: member.filename)[: MOST_FILES + 1]:
-        if member.is_dir() or any(map(_is_litter, PurePosixPath(member.filename).parts)):
-            continue
+    for member in members(archive):
         inner = Upload(f"{upload.name}/{member.filename}", f"{upload.origin}/{member.filename}", upload.is_own)
         try:
             if member.file_size > min(room[0], tables.LARGEST_FILE * files.MEGABYTE):
@@ -98,6 +97,16 @@ def _unpacked(upload: Upload, depth: int, room: list[int]) -> Iterator[Upload]:
             yield replace(inner, fault=str(error))
         else:
             yield from _unpacked(replace(inner, data=data), depth - 1, room)
+
+
+def members(archive: ZipFile) -> list[ZipInfo]:
+    """A zip's files by name, but for litter, and at most one more than the limit."""
+    kept = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not any(map(_is_litter, PurePosixPath(member.filename).parts))
+    ]
+    return sorted(kept, key=lambda member: member.filename)[: MOST_FILES + 1]
 
 
 def _is_litter(name: str) -> bool:

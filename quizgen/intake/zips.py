@@ -9,6 +9,8 @@ from quizgen.files import MEGABYTE
 
 LARGEST_ZIP = 300
 """In megabytes, packed and unpacked."""
+FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
+CANNOT_UNPACK = "this cannot be unpacked: it is damaged or has a password"
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
@@ -24,5 +26,5 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     try:
         return archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
-        raise InputError("this cannot be unpacked: it is damaged or has a password") from None
+    except FAULTS:
+        raise InputError(CANNOT_UNPACK) from None
