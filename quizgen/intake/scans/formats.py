@@ -167,7 +167,8 @@ class _Picture:
 
     def _frames(self) -> list[int]:
         """Only a TIFF has several pages: the further frames of other formats, and some of its own, are previews."""
-        picture, frames = self.picture, []
+        picture = self.picture
+        frames: list[int] = []
         _check_size(*picture.size)
         if picture.format != "TIFF":
             return [picture.tell()]
@@ -190,11 +191,17 @@ class _Picture:
         picture = self.picture
         picture.seek(self.frames[index])
         stretch = _stretch(picture)
-        picture.draft("L", (picture.width * ENOUGH // max(picture.size) or 1, picture.height * ENOUGH // max(picture.size) or 1))
+        picture.draft(
+            "L", (picture.width * ENOUGH // max(picture.size) or 1, picture.height * ENOUGH // max(picture.size) or 1)
+        )
         ImageOps.exif_transpose(picture, in_place=True)
         grey = _grey(picture)
         if not 0.95 < stretch < 1.05:
-            size = (grey.width, round(grey.height * stretch)) if stretch > 1 else (round(grey.width / stretch), grey.height)
+            size = (
+                (grey.width, round(grey.height * stretch))
+                if stretch > 1
+                else (round(grey.width / stretch), grey.height)
+            )
             _check_size(*size)
             grey = grey.resize(size, Image.Resampling.BILINEAR)
         return np.array(grey.reduce(max(1, max(grey.size) // ENOUGH)), dtype=np.uint8)

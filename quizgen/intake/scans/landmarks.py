@@ -20,6 +20,7 @@ MODULE = 6
 """Its pixels, in the patch that is cut out round a code."""
 CODE_SIZE = page_marks.CODE_SIZE / MM
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
+QR = zxingcpp.barcode_formats_from_str("QRCode")
 SEARCH_SIDE = 1750
 """Markers are sought in a copy with about this many pixels along it."""
 SHOW_THROUGH = 0.6
@@ -182,11 +183,10 @@ def _code_place(corners: Array, markers: dict[int, Array], size: str) -> Array |
 
 def _codes_in(image: Array) -> list[tuple[PageCode, Array]]:
     found = []
-    for barcode in zxingcpp.read_barcodes(image, zxingcpp.BarcodeFormat.QRCode, try_rotate=False, try_downscale=False):
+    for barcode in zxingcpp.read_barcodes(image, QR, try_rotate=False, try_downscale=False):
         at = barcode.position
         corners = np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]) - 0.5
-        is_mirrored = cv2.contourArea(corners.astype(np.float32), oriented=True) < 0
-        if (code := page_marks.read_page_code(barcode.text)) and not is_mirrored and _is_printed(image, corners):
+        if (code := page_marks.read_page_code(barcode.text)) and _is_printed(image, corners):
             found.append((code, corners))
     return found
 
@@ -249,7 +249,7 @@ def _mended_code(patch: Array) -> PageCode | None:
                 sharp = modules + sharpness * (modules - pixels.blurred(modules, 0.8))
                 is_light = np.where(fixed == 0, sharp > (dark + light) / 2, fixed > 0)
                 drawn = np.pad(is_light, 4, constant_values=True).repeat(2, 0).repeat(2, 1).astype(np.uint8) * 255
-                barcode = zxingcpp.read_barcode(drawn, zxingcpp.BarcodeFormat.QRCode, is_pure=True)
+                barcode = zxingcpp.read_barcode(drawn, QR, is_pure=True)
                 if barcode and (code := page_marks.read_page_code(barcode.text)):
                     return code
     return None

@@ -48,7 +48,7 @@ def descreened(image: Grey) -> Grey:
     return blurred(image, 1.1) if dots.mean() > 0.015 else image
 
 
-def paper_light(image: Grey, mm: float) -> Array:
+def paper_light(image: Array, mm: float) -> Array:
     """How bright bare paper would be at each pixel, at `mm` pixels a millimetre."""
     step = 2 ** max(0, round(np.log2(mm / 2)))
     small = blurred(resized(image, 1 / step), 0.8)
@@ -57,7 +57,7 @@ def paper_light(image: Grey, mm: float) -> Array:
     return cv2.resize(light, image.shape[::-1], interpolation=cv2.INTER_LINEAR)
 
 
-def evenly_lit(image: Grey, mm: float) -> Array:
+def evenly_lit(image: Array, mm: float) -> Array:
     return cv2.divide(image, paper_light(image, mm), scale=255)
 
 

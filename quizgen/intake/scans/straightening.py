@@ -31,32 +31,22 @@ LEAST_MATCH = 0.35
 """The correlation below which a tile is taken to be hidden or written over."""
 
 
-@dataclass(frozen=True)
-class Straightened:
-    page: Array
-    """At `DPI`, with white paper."""
-    looseness: Array
-    """How far, in millimetres, the page may be off at every `STEP`th pixel."""
-
-
 def page_shape(size: str) -> tuple[int, int]:
     width, height = PAGE_SIZES[size]
     return round(height / MM * PX), round(width / MM * PX)
 
 
-def straighten(image: Grey, size: str, anchors: tuple[Array, Array], printed: Array, near: Array) -> Straightened:
-    """`printed` is the page as far as it is known. It is followed closely where the mask `near` is set."""
+def straighten(image: Grey, size: str, anchors: tuple[Array, Array], printed: Array, near: Array) -> Array:
+    """The page at `DPI`, on white. `printed` is what is known of its print, which matters most where `near` is set."""
     sheet = _Sheet(image, size, *anchors)
-    looseness = np.zeros(sheet.points.shape[:2])
     if near.any():
         wanted = _ink(pixels.resized(printed, 1 / COARSE.shrink))
         for _ in range(3):
-            moved, looseness = sheet.follow(COARSE, wanted, None)
-            if moved < 1:
+            if sheet.follow(COARSE, wanted, None) < 1:
                 break
         sheet.follow(FINE, _ink(pixels.resized(printed, 1 / FINE.shrink)), near)
     page = pixels.evenly_lit(sheet.render(1), PX)
-    return Straightened(pixels.whitened(page, _black(page, anchors[0])), looseness)
+    return pixels.whitened(page, _black(page, anchors[0]))
 
 
 def _ink(image: Array) -> Array:
@@ -78,7 +68,7 @@ class _Sheet:
         self.view = landmarks.fit_view(on_page, in_picture)
         sides = np.linalg.norm(in_picture[0::4] - in_picture[2::4], axis=1)
         self.mm = float(np.median(sides / np.linalg.norm(on_page[0::4] - on_page[2::4], axis=1)))
-        self.halvings = [image]
+        self.halvings: list[Array] = [image]
         rows, columns = ((np.arange(-1, length // STEP + 2) + 0.5) * STEP / PX for length in self.shape)
         self.points = np.stack(np.meshgrid(columns, rows), axis=-1)
         offsets = landmarks.projected(in_picture, np.linalg.pinv(self.view)) - on_page
@@ -96,12 +86,12 @@ class _Sheet:
             source = cv2.GaussianBlur(source, (3, 3), 0.38 * ratio / 2**level)
         places = (landmarks.projected(self.points + self.bend, self.view) + 0.5) / 2**level - 0.5
         step = STEP // shrink
-        dense = cv2.resize(places.astype(np.float32), None, fx=step, fy=step, interpolation=cv2.INTER_LINEAR)
-        dense = dense[step : step + round(self.shape[0] / shrink), step : step + round(self.shape[1] / shrink)]
-        return cv2.remap(source, dense, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        x, y = (cv2.resize(places[..., axis].astype(np.float32), None, fx=step, fy=step) for axis in (0, 1))
+        page = cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return page[step : step + round(self.shape[0] / shrink), step : step + round(self.shape[1] / shrink)]
 
-    def follow(self, how: _Pass, wanted: Array, near: Array | None) -> tuple[float, Array]:
-        """Bend the sheet to match the print. Gives how far it moved, and how loose it still is.
+    def follow(self, how: _Pass, wanted: Array, near: Array | None) -> float:
+        """Bend the sheet to match the print. Gives how far it moved.
 
         A table matches itself one row further down, so the tile whose place is best known is always matched next, and
         narrows the places of those round it. A tile that still has two likely places tells nothing.
@@ -125,7 +115,7 @@ class _Sheet:
             for axis in (0, 1):
                 learn(axis, index, 0, 0.15**2)
         for _ in range(2):
-            waiting = np.isinf(noise).any(axis=0)
+            waiting = np.isinf(noise.max(axis=0))
             while waiting.any():
                 variances = covariance.diagonal(axis1=1, axis2=2)
                 index = int(np.where(waiting, variances.sum(axis=0), np.inf).argmin())
@@ -137,9 +127,7 @@ class _Sheet:
         known = np.isfinite(noise)
         change = np.stack([self._spread(how, points[k], values[a, k], noise[a, k]) for a, k in enumerate(known)], -1)
         self.bend += change
-        both = known.all(axis=0)
-        looseness = self._looseness(how, points[both], noise[0, both]) if near is None else np.empty(0)
-        return float(np.abs(values).max()), looseness
+        return float(np.abs(values).max())
 
     def _spread(self, how: _Pass, points: Array, values: Array, noise: Array) -> Array:
         """Values at some points, carried smoothly over the page."""
@@ -150,11 +138,6 @@ class _Sheet:
             down = np.exp(-0.5 * ((self.points[:, 0, 1:] - points[:, 1]) / length) ** 2)
             spread += height**2 * np.einsum("yn,xn->yx", down * weights, across)
         return spread
-
-    def _looseness(self, how: _Pass, points: Array, noise: Array) -> Array:
-        grid = self.points[1:, 1:]
-        nearest = np.linalg.norm(grid[:, :, None] - points, axis=-1).min(axis=-1)
-        return np.asarray(nearest)
 
 
 def _covariance(waves: Sequence[tuple[float, float]], some: Array, others: Array) -> Array:
@@ -192,7 +175,10 @@ def _shifts(scores: Array, expected: Array, variances: Array) -> list[float | No
     across, down = ((steps - expected[axis]) ** 2 / (2 * (2 * variances[axis] + 1)) for axis in (0, 1))
     belief = 25 * scores - across - down[:, None]
     row, column = divmod(int(belief.argmax()), len(steps))
-    if scores[row, column] < max(LEAST_MATCH, 0.6 * scores.max()) or not 0 < min(row, column) <= max(row, column) < 2 * reach:
+    if (
+        scores[row, column] < max(LEAST_MATCH, 0.6 * scores.max())
+        or not 0 < min(row, column) <= max(row, column) < 2 * reach
+    ):
         return [None, None]
     weights = np.exp(belief - belief[row, column])
     shifts: list[float | None] = []
