@@ -19,14 +19,17 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
+    from quizgen.exams.prints import PrintedBox
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
     from quizgen.printing.building import Built
+    from quizgen.printing.reprinting import Redrawn, Reprinted
 
 __all__ = [
     "InputError",
     "KeyMismatchError",
     "Workers",
+    "boxes",
     "build",
     "check",
     "choose",
@@ -35,6 +38,8 @@ __all__ = [
     "grade",
     "new",
     "override",
+    "redraw",
+    "reprint",
     "sheet",
     "solve",
     "untranslated",
@@ -123,26 +128,86 @@ def build(
 ) -> "Built":
     """Build an exam of unnamed `variants`, or of one for each student of a `roster` and some `spares`.
 
-    With `add`, `output` is a built exam, which gets more variants. `skip` names files to leave out: solutions, keys,
-    print-room, workbook.
+    With both, the roster is dealt that many variants, A, B and so on. With `add`, `output` is a built exam, which gets
+    more papers. `skip` names files to leave out: solutions, keys, print-room, workbook.
     """
+    from quizgen.exams.exam import open_exam
     from quizgen.exams.roster import MOST_STUDENTS
+    from quizgen.exams.stored_paper import Origin
     from quizgen.intake.rosters import read_roster
-    from quizgen.printing import building, papers
+    from quizgen.printing import building, dealing, origins, papers
 
-    if (variants is None) == (roster is None):
-        raise InputError("give either a number of variants or a roster")
+    if variants is None and roster is None:
+        raise InputError("give a number of variants, a roster, or both")
     for extra in skip:
         if extra not in papers.EXTRAS:
             raise unknown("file to skip", extra, papers.EXTRAS)
-    read = _in_language(open_paper(paper, _catalogue(folders)), language)
+    folder = Path(output)
+    origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin if add else Origin())
+    read = _in_language(open_paper(paper, _catalogue(origins.folders_of(folder, origin))), origin.language)
     students = read_roster(Path(roster)) if roster is not None else []
+    forms = (variants or 0) if students else 0
     usual_spares = 0 if add or not students else max(2, len(students) // 30)
-    unnamed = (variants or 0) + (usual_spares if spares is None else spares)
+    unnamed = (variants or 0) - forms + (usual_spares if spares is None else spares)
     if min(variants or 0, spares or 0) < 0 or not 1 <= len(students) + unnamed <= 2 * MOST_STUDENTS:
         raise InputError(f"an exam needs from 1 to {2 * MOST_STUDENTS} variants")
-    order = building.Order(students, unnamed, papers.Printing(check_formats(formats), tuple(skip), workers))
-    return (building.add_to_exam if add else building.build_exam)(read, Path(output), order)
+    order = dealing.Order(students, unnamed, papers.Printing(check_formats(formats), tuple(skip), workers), forms)
+    return building.add_to_exam(read, folder, order) if add else building.build_exam(read, folder, order, origin)
+
+
+def reprint(
+    exam: Location,
+    paper: Location | None = None,
+    *,
+    roster: Location | None = None,
+    language: str | None = None,
+    formats: Sequence[str] | None = None,
+    folders: Sequence[Location] = (),
+    workers: Workers = Workers(),
+) -> "Reprinted":
+    """Print an exam's frozen numbers again, with its paper's present wording and layout.
+
+    `paper` is by default the one that it was built from. A `roster` brings names, seats, extra time and large print up to
+    date. Earlier prints can still be scanned.
+    """
+    from quizgen.exams.exam import open_exam
+    from quizgen.intake.rosters import read_roster
+    from quizgen.printing import origins, reprinting
+
+    folder = Path(exam)
+    origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin)
+    present = None
+    if found := paper or origins.paper_of(folder, origin):
+        present = (
+            _in_language(open_paper(found, _catalogue(origins.folders_of(folder, origin))), origin.language),
+            origin,
+        )
+    elif language or folders:
+        raise InputError("the exam's paper is not where it was; name it", str(folder))
+    students = read_roster(Path(roster)) if roster is not None else []
+    return reprinting.reprint_exam(folder, present, students, formats and check_formats(formats), workers)
+
+
+def redraw(exam: Location, student: str, question: int | str | None = None) -> "Redrawn":
+    """Give a paper that nobody has answered new numbers, in one question or in all. A spare is named by its code."""
+    from quizgen.printing.reprinting import redraw_paper
+
+    return redraw_paper(Path(exam), student, None if question is None else str(question))
+
+
+def boxes(exam: Location, variant: str) -> "list[PrintedBox]":
+    """Where the boxes and bubbles are on the latest print of the paper with this code, or of this student."""
+    from quizgen.exams import codes, prints
+    from quizgen.exams.exam import instructor_folder, open_exam
+
+    frozen, code = open_exam(Path(exam)), codes.as_code(variant)
+    found = frozen.by_code.get(code) or frozen.assigned(variant) or frozen.forms.get(code)
+    if not found:
+        raise InputError("no paper has this code or this student's ID", variant[:80])
+    printed = prints.Prints(instructor_folder(Path(exam))).latest(found.code)
+    if not printed:
+        raise InputError(prints.NOT_PRINTED, str(exam))
+    return list(printed.boxes)
 
 
 def grade(

@@ -121,7 +121,8 @@ def run_build(options: Namespace) -> None:
         folders=options.folder,
         workers=workers(options),
     )
-    print(f"Variants {'added' if options.add else 'built'}: {len(built.codes)}")
+    forms = ", ".join(f"{count} of {form}" for form, count in sorted(built.forms.items()))
+    print(f"Variants {'added' if options.add else 'built'}: {len(built.codes)}" + (f" ({forms})" if forms else ""))
     print(f"To hand out: {built.folder / 'students'}\nTo keep secret: {built.folder / 'instructor'}")
     allowed = f" (the paper allows {built.duration})" if built.duration else ""
     print(f"Time needed: about {built.minutes} minutes{allowed}")
@@ -130,6 +131,34 @@ def run_build(options: Namespace) -> None:
             f"Question {number} "
             + ("is the same for everyone" if keys == 1 else f"repeats: it has {keys} different keys")
         )
+
+
+def run_reprint(options: Namespace) -> None:
+    done = api.reprint(
+        options.exam,
+        options.paper,
+        roster=options.roster,
+        language=options.lang,
+        formats=options.format,
+        folders=options.folder,
+        workers=workers(options),
+    )
+    print(f"Papers printed again: {done.papers}, in {Path(options.exam, 'students')}")
+    if not done.paper:
+        print("The paper's file was not found, so the wording is as it was. To change it, name the paper.")
+    if done.paper or done.changes:
+        _print_lines([f"Changed: {', '.join(done.changes) or 'nothing in the paper'}"])
+    if done.lacking:
+        _print_lines([f"No paper yet for {', '.join(done.lacking)}: use `quizgen build --add`"])
+
+
+def run_redraw(options: Namespace) -> None:
+    done = api.redraw(options.exam, options.student, options.question)
+    print(
+        f"Variant {done.code} replaces {done.old_code}, with new numbers in {', '.join(f'q{n}' for n in done.questions)}"
+    )
+    print(*done.files, sep="\n")
+    print(f"Destroy any copy of {done.old_code}, and change that code in your entry workbook.", file=sys.stderr)
 
 
 def run_grade(options: Namespace) -> None:

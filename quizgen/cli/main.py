@@ -65,13 +65,30 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("build", "build an exam", "--lang", "--format", "--folder", "--workers")
     sub.add_argument("paper")
-    size = sub.add_mutually_exclusive_group(required=True)
-    size.add_argument("--variants", type=whole(1, 10_000), metavar="N", help="unnamed variants")
-    size.add_argument("--roster", metavar="FILE", help="a named variant for each student")
+    sub.add_argument("--roster", metavar="FILE", help="a named paper for each student")
+    sub.add_argument(
+        "--variants",
+        type=whole(1, 10_000),
+        metavar="N",
+        help="unnamed variants; with --roster, deal papers A, B… by seat",
+    )
     sub.add_argument("--spares", type=whole(0, 5000), metavar="N", help="default: one for 30 students, at least 2")
     sub.add_argument("--add", action="store_true", help="add late students or more variants to the exam in DIR")
     sub.add_argument("--skip", type=listed, default=[], metavar="solutions,keys,print-room,workbook")
     sub.add_argument("-o", "--output", required=True, metavar="DIR")
+
+    sub = command(
+        "reprint", "print an exam's numbers again, with the paper's present wording", "--lang", "--folder", "--workers"
+    )
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("paper", nargs="?", help="default: the one that it was built from")
+    sub.add_argument("--roster", metavar="FILE", help="take names, seats, extra time and large print from this")
+    sub.add_argument("--format", type=listed, metavar="pdf,html,md", help="default: as before")
+
+    sub = command("redraw", "give a paper that nobody has answered new numbers")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("student", help="an ID, or a spare's code")
+    sub.add_argument("question", nargs="?", help="default: every question")
 
     sub = command("grade", "add files to an exam's record, and grade all of it", "--json", "--workers")
     sub.add_argument("exam", metavar="DIR")

@@ -14,26 +14,36 @@ from pydantic import BaseModel, Field
 from quizgen import files
 from quizgen.errors import InputError, at
 from quizgen.exams.identifiers import id_key
+from quizgen.exams.own_folders import own_folders
 from quizgen.exams.roster import Student
+from quizgen.exams.stored_paper import Origin, StoredHeading, StoredSlot, restored_paper, stored_heading, stored_slot
 from quizgen.papers.catalogue import Catalogue
-from quizgen.papers.paper import Heading, Paper, headed
+from quizgen.papers.framing import Framing
+from quizgen.papers.paper import Paper
 from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.schema import Points, Schema, validated
 
 FILE = "exam.json"
-FORMAT = 2
+FORMAT = 3
 LARGEST_EXAM = 500
-FOLDERS = "folders"
 KEY_DIGITS = 9
 
 
 @dataclass(frozen=True)
 class Variant:
-    """A spare, or a variant of an exam with no roster, has a student with no ID."""
+    """A spare, or a variant of an exam with no roster, has a student with no ID. Those of one `form` share their numbers."""
 
     code: str
     student: Student
     questions: Sequence[Stored]
+    form: str = ""
+
+    def is_called(self, code: str) -> bool:
+        """Whether what stands for the variant in a script is nothing, this one's code, or its form."""
+        return code in ("", self.code, self.form)
+
+    def stored(self) -> dict[str, Any]:
+        return {"code": self.code, "form": self.form, "student": asdict(self.student), "questions": self.questions}
 
 
 @dataclass(frozen=True)
@@ -41,17 +51,32 @@ class Exam:
     id: str
     seed: str
     paper: Paper
-    """The paper's title, language and other settings. It has no questions: those are in the variants."""
+    """Its settings and, from format 3 on, what its questions are drawn from. The questions are in the variants."""
     fingerprint: str
     points: Sequence[Fraction]
     """Of each question, as printed."""
     variants: Sequence[Variant]
     batches: Sequence[int] = ()
     """How many variants there were after the first build, and after each that added some."""
+    prints: int = 0
+    """How many commands have printed papers."""
+    origin: Origin = Origin()
+    redrawn: Sequence[Variant] = ()
+    """Papers that were given new numbers and a new code. One may have been sat all the same."""
 
     @cached_property
     def by_code(self) -> dict[str, Variant]:
-        return {variant.code: variant for variant in self.variants}
+        return {variant.code: variant for variant in (*self.variants, *self.redrawn)}
+
+    @cached_property
+    def forms(self) -> dict[str, Variant]:
+        """A paper of each form: the last, which is a spare if the form has one."""
+        return dict(sorted({variant.form: variant for variant in self.variants if variant.form}.items()))
+
+    @cached_property
+    def distinct(self) -> list[Variant]:
+        """The variants, with each form only once."""
+        return list({variant.form or variant.code: variant for variant in self.variants}.values())
 
     @cached_property
     def students(self) -> list[Student]:
@@ -83,26 +108,30 @@ class Exam:
         """A variant's questions, with their points as printed."""
         with at(f"variant {variant.code}"):
             return [
-                restore(stored, self.paper.catalogue, points)
-                for stored, points in zip(variant.questions, self.points, strict=True)
+                replace(restore(stored, self.paper.catalogue, points), framing=framing)
+                for stored, points, framing in zip(variant.questions, self.points, self.framings, strict=True)
             ]
 
+    @property
+    def framings(self) -> list[Framing]:
+        return [slot.framing for slot in self.paper.slots] or [Framing()] * len(self.points)
+
     def as_json(self) -> str:
-        paper = self.paper
-        settings = {key: getattr(paper, key) for key in Heading.model_fields if hasattr(paper, key)}
-        credits = {"carried": str(paper.policy.carried), "imprecise": str(paper.policy.imprecise)}
         head = {
             "format": FORMAT,
             "id": self.id,
             "seed": self.seed,
-            "paper": settings | {"digits": paper.policy.digits, "credits": credits},
-            "folders": len(paper.catalogue.folders),
+            "paper": stored_heading(self.paper),
+            "origin": asdict(self.origin),
+            "folders": len(self.paper.catalogue.folders),
             "fingerprint": self.fingerprint,
             "points": [str(points) for points in self.points],
             "batches": self.batches,
+            "prints": self.prints,
+            "slots": list(map(stored_slot, self.paper.slots)),
+            "redrawn": [variant.stored() for variant in self.redrawn],
         }
-        variants = [{"code": v.code, "student": asdict(v.student), "questions": v.questions} for v in self.variants]
-        lines = ",\n".join(json.dumps(variant, ensure_ascii=False) for variant in variants)
+        lines = ",\n".join(json.dumps(variant.stored(), ensure_ascii=False) for variant in self.variants)
         return f'{json.dumps(head, ensure_ascii=False)[:-1]}, "variants": [\n{lines}\n]}}\n'
 
 
@@ -122,11 +151,6 @@ def still_holds(question: Question, stored: Stored) -> bool:
     return all(part.worst == "correct" for part in question.mark(stored["key"], KEY_DIGITS).parts.values())
 
 
-def own_folders(instructor: Path, count: int) -> tuple[Path, ...]:
-    """Where an exam keeps its copies of the instructor's folders."""
-    return tuple((instructor / FOLDERS / str(n + 1)).resolve() for n in range(count))
-
-
 class _StoredQuestion(BaseModel, defer_build=True):
     exercise: str
     options: dict[str, Any]
@@ -136,6 +160,7 @@ class _StoredQuestion(BaseModel, defer_build=True):
 
 class _StoredVariant(Schema):
     code: str
+    form: str = ""
     student: Student
     questions: list[_StoredQuestion]
 
@@ -144,11 +169,15 @@ class _StoredExam(Schema):
     format: int = Field(ge=1)
     id: str
     seed: str
-    paper: Heading
+    paper: StoredHeading
+    origin: Origin | None = None
     folders: int
     fingerprint: str
     points: list[Points]
     batches: list[int] = Field(default_factory=list)
+    prints: int = 0
+    slots: list[StoredSlot] = Field(default_factory=list)
+    redrawn: list[_StoredVariant] = Field(default_factory=list)
     variants: list[_StoredVariant] = Field(min_length=1)
 
 
@@ -172,16 +201,21 @@ def open_exam(folder: Path) -> Exam:
         stored = validated(_StoredExam, data)
     except InputError as error:
         raise _damaged(path, error) from None
-    if any(len(variant.questions) != len(stored.points) for variant in stored.variants):
+    if any(len(variant.questions) != len(stored.points) for variant in (*stored.variants, *stored.redrawn)):
         raise _damaged(path, "a variant lacks a question")
     with at(path):
-        paper = headed(stored.paper, Catalogue(own_folders(path.parent, stored.folders)))
-    variants = [
-        Variant(variant.code, variant.student, list(map(_with_written_parts, raw["questions"])))
-        for variant, raw in zip(stored.variants, data["variants"], strict=True)
-    ]
-    exam = Exam(stored.id, stored.seed, paper, stored.fingerprint, stored.points, variants)
-    return replace(exam, batches=stored.batches or [len(variants)])
+        catalogue = Catalogue(own_folders(path.parent, stored.folders))
+        paper = restored_paper(stored.paper, stored.slots, stored.points, catalogue, path.parent)
+    variants, redrawn = (
+        [
+            Variant(variant.code, variant.student, list(map(_with_written_parts, raw["questions"])), variant.form)
+            for variant, raw in zip(getattr(stored, name), data.get(name, []), strict=True)
+        ]
+        for name in ("variants", "redrawn")
+    )
+    exam = Exam(stored.id, stored.seed, paper, stored.fingerprint, stored.points, variants, redrawn=redrawn)
+    origin = stored.origin or Origin(language=paper.language)
+    return replace(exam, batches=stored.batches or [len(variants)], prints=stored.prints, origin=origin)
 
 
 def _with_written_parts(stored: Stored) -> Stored:

@@ -1,8 +1,21 @@
-"""Where each box of a paper was printed."""
+"""Where each box of a paper was printed. `instructor/boxes/` has a file for each command that printed papers."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
+
+from quizgen import files, staging
+from quizgen.errors import InputError
+
+FOLDER = "boxes"
+FORMAT = 1
+LARGEST_FILE = 500
+NOT_PRINTED = (
+    "this exam's papers cannot be scanned, as they were printed by an earlier release or not as PDF; "
+    "it needs a `quizgen reprint`, as PDF, before the sitting"
+)
 
 Holds = Literal["number", "label", "numbers", "text", "prose", "bubble", "id"]
 
@@ -33,3 +46,54 @@ class PrintedPaper:
     size: str
     pages: int
     boxes: Sequence[PrintedBox]
+
+
+def write_print(instructor: Path, number: int, papers: Mapping[str, PrintedPaper]) -> None:
+    """Keep the papers that one command printed, by variant. Those with the same boxes share an entry."""
+    alike: dict[PrintedPaper, list[str]] = {}
+    for code, paper in papers.items():
+        alike.setdefault(paper, []).append(code)
+    layouts = [
+        {
+            "variants": codes,
+            "size": paper.size,
+            "pages": paper.pages,
+            "boxes": [[*vars(box).values()] for box in paper.boxes],
+        }
+        for paper, codes in alike.items()
+    ]
+    staging.write_durably(instructor / FOLDER / f"{number}.json", json.dumps({"format": FORMAT, "layouts": layouts}))
+
+
+class Prints:
+    """Every paper of an exam that has been printed as a PDF. Each print's file is read when it is first needed."""
+
+    def __init__(self, instructor: Path) -> None:
+        self._folder = instructor / FOLDER
+        self._read: dict[int, dict[str, PrintedPaper]] = {}
+        self.numbers = sorted(int(path.stem) for path in self._folder.glob("*.json") if path.stem.isdecimal())
+
+    def paper(self, variant: str, number: int) -> PrintedPaper | None:
+        if number in self.numbers and number not in self._read:
+            self._read[number] = _read_print(self._folder / f"{number}.json")
+        return self._read.get(number, {}).get(variant)
+
+    def latest(self, variant: str) -> PrintedPaper | None:
+        return next(filter(None, (self.paper(variant, number) for number in reversed(self.numbers))), None)
+
+
+def _read_print(path: Path) -> dict[str, PrintedPaper]:
+    try:
+        stored = json.loads(files.read_bytes(path, LARGEST_FILE))
+        if stored["format"] > FORMAT:
+            raise InputError("this was written by a newer quizgen; upgrade quizgen", str(path))
+        papers = [
+            (
+                each["variants"],
+                PrintedPaper(each["size"], each["pages"], tuple(PrintedBox(*box) for box in each["boxes"])),
+            )
+            for each in stored["layouts"]
+        ]
+    except (ValueError, LookupError, TypeError):
+        raise InputError("this file is damaged; restore it from a copy", str(path)) from None
+    return {code: paper for codes, paper in papers for code in codes}

@@ -22,6 +22,12 @@ class Student:
     email: str = ""
     login: str = ""
     id_kind: IdKind = "number"
+    form: str = ""
+    """Which of the A and B papers the roster gives them, if it does."""
+    extra_time: str = ""
+    """Minutes, or a percentage with its sign."""
+    type_size: float = 0
+    """In points, if they have large print."""
 
 
 def _seat_key(seat: str) -> list[tuple[int, int, str]]:
@@ -39,7 +45,7 @@ def neighbours(printed: Sequence[Student], listed: Sequence[Student]) -> list[se
     """For each paper, those next to it in the pile or in the roster, and those in the seats around it."""
     position = {student: n for n, student in enumerate(printed) if student.id}
     pairs = [*pairwise(range(len(printed))), *pairwise(position[student] for student in listed if student in position)]
-    seats = {seat: n for n, student in enumerate(printed) if (seat := _coordinates(student.seat))}
+    seats = {seat: n for n, student in enumerate(printed) if (seat := coordinates(student.seat))}
     for (room, row, column), n in seats.items():
         around = [(room, row + down, column + across) for down, across in product((-1, 0, 1), repeat=2)]
         pairs += [(n, seats[seat]) for seat in around if seat in seats and seats[seat] != n]
@@ -50,7 +56,7 @@ def neighbours(printed: Sequence[Student], listed: Sequence[Student]) -> list[se
     return near
 
 
-def _coordinates(seat: str) -> tuple[str, int, int] | None:
+def coordinates(seat: str) -> tuple[str, int, int] | None:
     """The room, row and column of a seat such as B12, 3-14, 12C or 3排14座."""
     runs = [run for run in _seat_key(seat) if not run[2] or run[2].isascii()]
     places = [ord(text) if len(text) == 1 else size for _, size, text in runs if len(text) <= 1]

@@ -56,7 +56,7 @@ class Scheme:
         weights = {name: self.weights[number - 1].get(name, weight) for name, weight in question.weights.items()}
         if not any(weights.values()):
             raise InputError("some part must have a weight above 0", FILE, f"q{number}", "weights")
-        return replace(question, points=self.points[number - 1], weights=weights)
+        return replace(question, points=self.points[number - 1], weights=weights, framing=printed.framing)
 
 
 class _QuestionTable(Schema):

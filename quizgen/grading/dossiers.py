@@ -127,9 +127,7 @@ class Registry:
             dossier.rivalry = waiting("repeated student", message, dossier.student.id)
 
     def _seems_foreign(self, row: HandIn, assigned: Variant) -> tuple[bool, bool]:
-        is_signed_by_another = row.script.variant not in ("", assigned.code) or self._other_student(
-            row.script, assigned
-        )
+        is_signed_by_another = not assigned.is_called(row.script.variant) or self._other_student(row.script, assigned)
         return bool(is_signed_by_another), bool(self.index.likelier(row.answers, assigned))
 
     def _other_student(self, script: Script, assigned: Variant) -> Student | None:
@@ -149,12 +147,18 @@ class Registry:
         origins = set()
         for decision in dossier.decided("variant"):
             # The entry workbook comes with the roster's code filled in, which does not undo another file's.
-            if not assigned or decision.value != assigned.code or self._origin(decision) in origins:
+            if not assigned or not assigned.is_called(decision.value) or self._origin(decision) in origins:
                 code, where = decision.value, decision.why
                 origins.add(self._origin(decision))
         if not code and len(self.exam.variants) == 1:
             code = self.exam.variants[0].code
-        dossier.variant = self.exam.by_code.get(code)
+        is_own = assigned and code and assigned.is_called(code)
+        dossier.variant = assigned if is_own else self.exam.by_code.get(code) or self.exam.forms.get(code)
+        if dossier.variant in self.exam.redrawn:
+            message = (
+                f"The paper {code} was replaced by `quizgen redraw`, but is graded, as it is the one that is entered."
+            )
+            dossier.wait("other variant", message, where)
         if code and not dossier.variant:
             fault = (
                 "is not of this exam" if codes.is_well_formed(code) else "is mistyped: its check letter does not fit"
@@ -180,7 +184,7 @@ class Registry:
         if script.doubt:
             dossier.wait("doubtful row", script.doubt, script.place)
         is_ruled = dossier.decided("variant") and variant is not assigned
-        if script.variant not in ("", variant.code) and not is_ruled:
+        if not variant.is_called(script.variant) and not is_ruled:
             message = f"The script names variant {script.variant}, but is graded as {variant.code}. To change that, give the variant in a --marks file."
             dossier.wait("other variant", message, script.place)
         if assigned and (other := self._other_student(script, assigned)):
@@ -190,7 +194,8 @@ class Registry:
         """With a roster, each paper is printed once."""
         sitters: dict[str, list[Dossier]] = {}
         for dossier in self.dossiers.values():
-            if dossier.variant and dossier.is_enrolled and self.exam.students:
+            is_by_form = any(decision.value in self.exam.forms for decision in dossier.decided("variant"))
+            if dossier.variant and dossier.is_enrolled and self.exam.students and not is_by_form:
                 sitters.setdefault(dossier.variant.code, []).append(dossier)
         for code, dossiers in sitters.items():
             for dossier in dossiers if len(dossiers) > 1 else ():

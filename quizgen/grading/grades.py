@@ -115,7 +115,7 @@ class _Grader:
             return [(q.result.marks, [q.entered.typed.get(name) for name in q.question.written]) for q in questions]
 
         return all(
-            rival.script.variant in ("", variant.code)
+            variant.is_called(rival.script.variant)
             and gist(self._marked(replace(dossier, rivals=[rival]), variant, printed)) == gist(marked)
             for rival in dossier.rivals[1:]
         )

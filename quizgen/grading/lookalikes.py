@@ -34,8 +34,8 @@ def better_fit(
     )
     if would_earn - score < FAR_BETTER * points or would_earn < points / 2:
         return []
-    owner = f" ({other.student.id})" if other.student.id else ""
-    message = f"These answers earn {points_text(score)} on {own.code}, but would earn {points_text(would_earn)} on {other.code}{owner}."
+    owner = f" ({other.student.id})" if other.student.id and not other.form else ""
+    message = f"These answers earn {points_text(score)} on {own.code}, but would earn {points_text(would_earn)} on {other.form or other.code}{owner}."
     return [waiting("fits another variant", message, student)]
 
 

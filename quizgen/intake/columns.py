@@ -29,6 +29,8 @@ DETAILS = {
     "last": r"^(last|family) ?name$|^surname$|^姓氏?$",
     "seat": r"^seat\b|座位|座号",
     "variant": r"\bvariant\b|试卷编号|试卷代码|卷号",
+    "extra time": r"\b(extra|additional|extended) ?(time|minutes|mins)\b|\btime (extension|multiplier)\b|延时|延长时间|加时",
+    "large print": r"\b(large|enlarged) ?(print|type|font)\b|\b(font|type|print) ?size\b|大字|字号",
     "time": r"^(completion time|completed|timestamp|submitted( at| on)?|提交答卷时间|结束答题时间|提交时间|完成时间|完成時間|时间戳记?)$",
 }
 FORM_START = re.compile(r"^(start time|开始时间|開始時間)$")
@@ -140,7 +142,7 @@ class Roles:
         return next((position for kind, position in self.identifiers if kind in kinds), None)
 
     def fields(self, row: Sequence[str]) -> dict[str, str]:
-        """A row's name, seat, variant, time, email and login, or "" for each that it lacks."""
+        """A row's `DETAILS`, email and login, or "" for each that it lacks."""
         positions = self.details | {"email": self.first("email"), "login": self.first("sis login", "login")}
         found = {role: cleaned(row[n]) for role, n in positions.items() if n is not None}
         first, last = found.get("first", ""), found.get("last", "")

@@ -8,7 +8,7 @@ from quizgen.errors import InputError, at
 from quizgen.exams.identifiers import cleaned, id_key
 from quizgen.exams.roster import MOST_STUDENTS, IdKind, Student
 from quizgen.files import read_bytes
-from quizgen.intake import columns, damage, tables
+from quizgen.intake import arrangements, columns, damage, tables
 from quizgen.intake.columns import Roles
 from quizgen.intake.tables import Table
 
@@ -52,7 +52,17 @@ def _students(table: Table) -> Iterator[tuple[str, Student]]:
         details = {role: fields[role] for role in ("name", "seat", "email", "login")}
         if max(map(len, [text, *details.values()])) > LONGEST_FIELD:
             raise InputError(f"an ID, name or seat may have {LONGEST_FIELD} characters at most", place)
-        yield place, Student(text, **details, id_kind=kind)
+        with at(place):
+            heading = table.header[roles.details["extra time"]] if "extra time" in roles.details else ""
+            student = Student(
+                text,
+                **details,
+                id_kind=kind,
+                form=arrangements.form_of(fields["variant"]),
+                extra_time=arrangements.extra_time_of(fields["extra time"], heading),
+                type_size=arrangements.type_size_of(fields["large print"]),
+            )
+        yield place, student
 
 
 def _id_columns(table: Table, roles: Roles) -> list[tuple[IdKind, int]]:

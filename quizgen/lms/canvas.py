@@ -16,7 +16,7 @@ HTML = LmsHtml("%24IMS-CC-FILEBASE%24/images/")
 DECIMALS = 4
 """Canvas rounds both a typed number and the bounds of its key to this many."""
 
-Quiz = tuple[str, dict[str, str]]
+Quiz = tuple[str, Mapping[str, str | bytes]]
 """A quiz's identifier, and its files by path."""
 
 
@@ -41,8 +41,8 @@ def quiz(views: Sequence[QuestionView], title: str, exam: str, code: str) -> Qui
     settings = {"title": name, "description": "", "quiz_type": "assignment", "points_possible": points}
     for tag, text in (settings | {"allowed_attempts": "1", "shuffle_answers": "false"}).items():
         add(meta, tag, text)
-    pictures = {f"images/{file}": svg for file, svg in HTML.taken_pictures().items()}
-    return ident, {f"{ident}/{ident}.xml": _xml(root), f"{ident}/assessment_meta.xml": _xml(meta)} | pictures
+    pictures = {f"images/{file}": data for file, data in HTML.taken_pictures().items()}
+    return ident, {f"{ident}/{ident}.xml": _xml(root), f"{ident}/assessment_meta.xml": _xml(meta), **pictures}
 
 
 def package(exam: str, quizzes: Iterable[Quiz]) -> bytes:
@@ -53,7 +53,7 @@ def package(exam: str, quizzes: Iterable[Quiz]) -> bytes:
     add(metadata, "schema", "IMS Content")
     add(metadata, "schemaversion", "1.1.3")
     add(manifest, "organizations")
-    resources, contents = add(manifest, "resources"), dict[str, str]()
+    resources, contents = add(manifest, "resources"), dict[str, str | bytes]()
     for ident, files in quizzes:
         resource = add(resources, "resource", identifier=ident, type="imsqti_xmlv1p2")
         add(resource, "file", href=f"{ident}/{ident}.xml")

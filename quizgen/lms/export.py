@@ -21,10 +21,10 @@ def export_exam(folder: Path, lms: str, output: Path, workers: Workers) -> Path:
     seals.require_replaceable(output)
     scheme, title = read_scheme(exam, folder / "instructor"), exam.paper.title or "Exam"
     if lms == "canvas":
-        quizzes = workers.map(partial(_canvas_quiz, exam, scheme, title), exam.variants, "Exporting")
+        quizzes = workers.map(partial(_canvas_quiz, exam, scheme, title), exam.distinct, "Exporting")
         content = canvas.package(exam.id, quizzes)
     else:
-        content = moodle.quiz(title, workers.map(partial(_moodle_questions, exam, scheme), exam.variants, "Exporting"))
+        content = moodle.quiz(title, workers.map(partial(_moodle_questions, exam, scheme), exam.distinct, "Exporting"))
     return staging.replace(output, seals.sealed(content))
 
 
@@ -50,8 +50,8 @@ def _views(exam: Exam, scheme: Scheme, variant: Variant) -> list[QuestionView]:
 
 
 def _canvas_quiz(exam: Exam, scheme: Scheme, title: str, variant: Variant) -> canvas.Quiz:
-    return canvas.quiz(_views(exam, scheme, variant), title, exam.id, variant.code)
+    return canvas.quiz(_views(exam, scheme, variant), title, exam.id, variant.form or variant.code)
 
 
 def _moodle_questions(exam: Exam, scheme: Scheme, variant: Variant) -> list[moodle.QuizItem]:
-    return [item for view in _views(exam, scheme, variant) for item in moodle.items(view, variant.code)]
+    return [item for view in _views(exam, scheme, variant) for item in moodle.items(view, variant.form or variant.code)]

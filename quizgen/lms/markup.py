@@ -19,7 +19,7 @@ class LmsHtml(Html):
 
     def __init__(self, base: str) -> None:
         self.base = base
-        self.pictures: dict[str, str] = {}
+        self.pictures: dict[str, bytes] = {}
 
     def math(self, latex: str) -> str:
         return rf"\({escape(latex, quote=False)}\)"
@@ -31,11 +31,11 @@ class LmsHtml(Html):
         return Markup(ruled(super().blocks(blocks)))
 
     def address(self, picture: Picture) -> str:
-        name = f"{sha256(picture.svg.encode()).hexdigest()[:16]}.svg"
-        self.pictures[name] = picture.svg
+        name = f"{sha256(picture.data).hexdigest()[:16]}.{picture.suffix}"
+        self.pictures[name] = picture.data
         return self.base + name
 
-    def taken_pictures(self) -> dict[str, str]:
+    def taken_pictures(self) -> dict[str, bytes]:
         taken, self.pictures = self.pictures, {}
         return taken
 

@@ -72,13 +72,11 @@ def quiz(title: str, variants: Iterable[Sequence[QuizItem]]) -> bytes:
     return "\n".join([*lines, "</quiz>"]).encode()
 
 
-def _html(parent: Element, tag: str, text: str, pictures: Mapping[str, str]) -> None:
+def _html(parent: Element, tag: str, text: str, pictures: Mapping[str, bytes]) -> None:
     element = SubElement(parent, tag, format="html")
     SubElement(element, "text").text = text
-    for name, svg in pictures.items():
-        SubElement(element, "file", name=name, path="/", encoding="base64").text = base64.b64encode(
-            svg.encode()
-        ).decode()
+    for name, data in pictures.items():
+        SubElement(element, "file", name=name, path="/", encoding="base64").text = base64.b64encode(data).decode()
 
 
 def _inert(html: str) -> str:

@@ -1,6 +1,6 @@
 """A paper file: its settings, and what each question is to be made from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -13,9 +13,10 @@ from quizgen.core.options import read_options
 from quizgen.errors import InputError, at, unknown
 from quizgen.files import read_toml
 from quizgen.marking.policy import Policy
-from quizgen.papers import bank
+from quizgen.papers import bank, pictures
 from quizgen.papers.bank import Source
 from quizgen.papers.catalogue import Catalogue
+from quizgen.papers.framing import Cover, Framing, OptionalCover, Space, Story
 from quizgen.papers.schema import Flag, Names, Points, Schema, Share, Text, chosen, one_of, validated, whole
 
 MOST_QUESTIONS = 100
@@ -44,12 +45,16 @@ class Heading(MarkingSettings):
     """The keys of a paper that hold for all its questions."""
 
     title: Text = ""
+    institution: Text = ""
+    logo: Text = ""
+    cover: OptionalCover = None
     course: Text = ""
     date: Text = ""
     duration: Annotated[int, whole(0, 1440)] = 0
     instructions: Text = ""
     language: Text = "en"
     page: Annotated[str, one_of("a4", "letter")] = "a4"
+    layout: Annotated[str, one_of("default", "compact")] = "default"
     calculator: Flag = True
 
 
@@ -70,6 +75,10 @@ class _QuestionTable(Schema):
     ask: Names = ()
     weights: dict[str, Points] = Field(default_factory=dict)
     answers: dict[str, Any] | None = None
+    section: Text = ""
+    title: Text = ""
+    text: Story = ""
+    space: Space | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,7 @@ class Slot:
     weights: Mapping[str, Fraction] = field(default_factory=dict)
     answers: Mapping[str, Any] | None = None
     place: tuple[str, ...] = ()
+    framing: Framing = Framing()
 
     def is_drawn(self, catalogue: Catalogue) -> bool:
         """Whether the question depends on the seed."""
@@ -92,17 +102,23 @@ class Slot:
 class Paper:
     slots: tuple[Slot, ...] = ()
     title: str = ""
+    institution: str = ""
+    logo: str = ""
+    cover: Cover | None = None
     course: str = ""
     date: str = ""
     duration: int = 0
     instructions: str = ""
     language: str = "en"
     page: str = "a4"
+    layout: str = "default"
     seed: str = ""
     calculator: bool = True
     policy: Policy = Policy()
     submissions: str = "last"
     catalogue: Catalogue = Catalogue()
+    pictures: Mapping[str, Path] = field(default_factory=dict)
+    """The files of the logo and of the pictures on the cover."""
 
 
 def open_paper(name: str | Path, catalogue: Catalogue = Catalogue()) -> Paper:
@@ -116,11 +132,21 @@ def open_paper(name: str | Path, catalogue: Catalogue = Catalogue()) -> Paper:
             catalogue = Catalogue(tuple(dict.fromkeys([*own, *catalogue.folders])))
         if not 1 <= len(written.question) <= MOST_QUESTIONS:
             raise InputError(f"a paper needs from 1 to {MOST_QUESTIONS} questions, each under [[question]]")
-        slots = []
+        slots, homes = [], (path.parent, *reversed(catalogue.folders))
         for table, place in zip(written.question, bank.places(path, "question", len(written.question)), strict=True):
             with at(place):
-                slots.append(replace(read_slot(table, catalogue), place=(str(path), place)))
-        return replace(headed(written, catalogue), seed=written.seed, slots=tuple(slots))
+                slot = read_slot(table, catalogue)
+                framing = replace(slot.framing, pictures=_located(pictures.mentioned(table), homes))
+                slots.append(replace(slot, place=(str(path), place), framing=framing))
+        with at("logo"):
+            logo = _located(filter(None, [written.logo]), homes)
+        with at("cover"):
+            on_cover = _located(pictures.mentioned(written.cover.rules if written.cover else ""), homes)
+        return replace(headed(written, catalogue), seed=written.seed, slots=tuple(slots), pictures=logo | on_cover)
+
+
+def _located(names: Iterable[str], homes: Sequence[Path]) -> dict[str, Path]:
+    return {name: pictures.locate(name, homes, homes) for name in names}
 
 
 def headed(heading: Heading, catalogue: Catalogue) -> Paper:
@@ -140,7 +166,8 @@ def read_slot(table: Any, catalogue: Catalogue) -> Slot:
             read_options(declared, options)
         given = source.given if question.given is None else {**(source.given or {}), **question.given}
         sources.append(replace(source, options=options, given=given, ask=question.ask or source.ask))
-    return Slot(tuple(sources), question.points, question.weights, question.answers)
+    framing = Framing(question.section.strip(), question.title.strip(), question.text, question.space)
+    return Slot(tuple(sources), question.points, question.weights, question.answers, framing=framing)
 
 
 def _sources(question: _QuestionTable, catalogue: Catalogue) -> Sequence[Source]:

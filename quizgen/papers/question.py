@@ -16,6 +16,7 @@ from quizgen.errors import InputError, at, unknown
 from quizgen.marking.examiner import mark
 from quizgen.marking.marks import Marks
 from quizgen.papers.catalogue import Catalogue, blaming
+from quizgen.papers.framing import Framing
 
 Stored = dict[str, Any]
 """A question as JSON holds it: `exercise`, `options`, `given`, `key`, and `problem` if it came from the bank."""
@@ -28,6 +29,7 @@ class Question:
     """The asked parts, in order."""
     points: Fraction
     bank_id: str = ""
+    framing: Framing = Framing()
 
     @property
     def parts(self) -> list[Part]:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from statistics import mode
@@ -56,16 +56,15 @@ def make_question(slot: Slot, source: Source, catalogue: Catalogue, rng: Random)
                 if name not in problem.parts and (key == "answers" or len(slot.sources) == 1):
                     with at(key):
                         raise unknown("part", name, problem.parts)
-        return pose(problem, source.ask, slot.weights, slot.points, source.id)
+        return replace(pose(problem, source.ask, slot.weights, slot.points, source.id), framing=slot.framing)
 
 
 def with_answered_parts(question: Question, slot: Slot) -> Question:
     """The question, asking also for any part that the slot answers, unless the paper says what to ask."""
     if slot.sources[0].ask or set(slot.answers or {}) <= set(question.weights):
         return question
-    return pose(
-        question.problem, [*question.weights, *(slot.answers or {})], slot.weights, slot.points, question.bank_id
-    )
+    asked = [*question.weights, *(slot.answers or {})]
+    return replace(question, weights=pose(question.problem, asked, slot.weights, slot.points).weights)
 
 
 class Dealer:
@@ -117,11 +116,16 @@ class Dealer:
 
 
 def deal(
-    dealer: Dealer, earlier: Sequence[Sequence[Stored]], neighbours: Sequence[Collection[int]], workers: Workers
+    dealer: Dealer,
+    earlier: Sequence[Sequence[Stored]],
+    neighbours: Sequence[Collection[int]],
+    workers: Workers,
+    unlike: Sequence[Stored] = (),
 ) -> list[list[Stored]]:
     """A variant after the `earlier` ones for each entry of `neighbours`, which lists the variants that sit near it.
 
     No two have the same key to a question; where a question has too few keys, no two neighbours have.
+    The questions that they are to be `unlike` come last of all.
     """
     numbers = range(len(earlier), len(earlier) + len(neighbours))
     variants = [*map(list, earlier), *workers.map(partial(_stored_variant, dealer), numbers, "Drawing")]
@@ -139,7 +143,10 @@ def deal(
             if keys[v] in pool:
                 is_exhausted, nearby = True, {keys[other] for other in near if other < v}
                 repeats = taken if len(slot.sources) > 1 else set()
-                rank = {key: (pool[key].get("problem") in repeats, key in nearby, uses[key]) for key in pool}
+                former = identity(unlike[n]) if unlike else ""
+                rank = {
+                    key: (key == former, pool[key].get("problem") in repeats, key in nearby, uses[key]) for key in pool
+                }
                 least = min(rank.values())
                 keys[v] = Random(f"{dealer.seed}/{n}/{v}").choice([key for key in pool if rank[key] == least])
                 variants[v][n] = pool[keys[v]]

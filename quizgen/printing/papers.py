@@ -7,13 +7,19 @@ from functools import partial
 from pathlib import Path
 
 from quizgen import files
+from quizgen.exams import prints
 from quizgen.exams.exam import Exam, Variant
+from quizgen.exams.page_marks import PageCode, exam_number
+from quizgen.exams.prints import PrintedPaper
+from quizgen.papers.question import restore
 from quizgen.parallel import Workers
 from quizgen.printing import answer_tables
 from quizgen.render import fonts, pdf
-from quizgen.render.documents import Document, Sitting, views
+from quizgen.render.documents import Document, views
+from quizgen.render.sittings import Sitting
 
 EXTRAS = ("solutions", "keys", "print-room", "workbook")
+FEWEST_ID_BOXES, USUAL_ID_BOXES, MOST_ID_BOXES = 6, 12, 30
 
 
 @dataclass(frozen=True)
@@ -30,31 +36,79 @@ def file_name(text: str) -> str:
     return re.sub(r"[^\w@-]+", "_", text)[:40]
 
 
+def stem_of(exam: Exam, position: int) -> str:
+    """The name of a variant's files, without their suffix."""
+    variant = exam.variants[position]
+    return "-".join(filter(None, [f"{position + 1:04}", file_name(variant.student.id), variant.code]))
+
+
 def sitting(exam: Exam, variant: Variant) -> Sitting:
-    return Sitting(exam.id, variant.code, variant.student.id, variant.student.name, variant.student.seat)
+    student = variant.student
+    return Sitting(
+        exam.id,
+        variant.code,
+        student.id,
+        student.name,
+        student.seat,
+        variant.form,
+        student.extra_time,
+        student.type_size,
+    )
 
 
-def print_variants(exam: Exam, first: int, folder: Path, printing: Printing, batch: str) -> None:
-    """Print the variants from position `first` on. The files that cover them all have `batch` at the end of their name."""
+def print_variants(exam: Exam, positions: Sequence[int], folder: Path, printing: Printing) -> None:
+    """Print these variants, as print number `exam.prints`. A form has one key and one set of solutions for all its papers."""
     if "html" in printing.formats:
         fonts.math_font_address()
-    task = partial(_print_variant, exam, folder, printing)
-    stems = list(printing.workers.map(task, range(first, len(exam.variants)), "Printing"))
+    marked = set({exam.variants[n].form or n: n for n in positions}.values())
+    task = partial(_print_variant, exam, folder, printing, marked)
+    printed = zip(positions, printing.workers.map(task, positions, "Printing"), strict=True)
+    if papers := {exam.variants[n].code: paper for n, paper in printed if paper}:
+        prints.write_print(folder / "instructor", exam.prints, papers)
+    if "keys" not in printing.skip:
+        _mistakes(exam).write(folder / "instructor" / "mistakes", printing.formats[:1])
+
+
+def print_for_all(exam: Exam, positions: range, folder: Path, printing: Printing, batch: str = "") -> None:
+    """The files that cover these variants, which are printed already. Their names end in `batch`."""
     if "pdf" in printing.formats and "print-room" not in printing.skip:
-        papers = [folder / "students" / f"{stem}.pdf" for stem in stems]
+        papers = [folder / "students" / f"{stem_of(exam, n)}.pdf" for n in positions]
         files.write(folder / "instructor" / f"print-room{batch}.pdf", pdf.joined_for_duplex(papers))
     if "workbook" not in printing.skip:
-        workbook = answer_tables.entry_workbook(exam, exam.variants[first:])
+        workbook = answer_tables.entry_workbook(exam, [exam.variants[n] for n in positions])
         files.write(folder / "instructor" / f"entry{batch}.xlsx", workbook)
 
 
-def _print_variant(exam: Exam, folder: Path, printing: Printing, number: int) -> str:
-    variant = exam.variants[number]
-    stem = "-".join(filter(None, [f"{number + 1:04}", file_name(variant.student.id), variant.code]))
-    paper = Document("paper", exam.paper, views(exam.paper, exam.questions(variant)), sitting(exam, variant))
+def _print_variant(
+    exam: Exam, folder: Path, printing: Printing, marked: Collection[int], position: int
+) -> PrintedPaper | None:
+    variant, stem = exam.variants[position], stem_of(exam, position)
+    first_page = PageCode(exam_number(exam.id), variant.code, exam.prints, 1)
+    whose = replace(
+        sitting(exam, variant), first_page=first_page, id_length=0 if variant.student.id else _id_length(exam)
+    )
+    paper = Document("paper", exam.paper, views(exam.paper, exam.questions(variant)), whose)
     paper.write(folder / "students" / stem, printing.formats)
-    if "solutions" not in printing.skip:
-        replace(paper, kind="solutions").write(folder / "instructor" / "solutions" / stem, printing.formats)
-    if "keys" not in printing.skip:
-        replace(paper, kind="key").write(folder / "instructor" / "keys" / stem, printing.formats[:1])
-    return stem
+    if position in marked:
+        shared = replace(paper, sitting=Sitting(exam.id, "", form=variant.form)) if variant.form else paper
+        name = file_name(variant.form) or stem
+        if "solutions" not in printing.skip:
+            replace(shared, kind="solutions").write(folder / "instructor" / "solutions" / name, printing.formats)
+        if "keys" not in printing.skip:
+            replace(shared, kind="key").write(folder / "instructor" / "keys" / name, printing.formats[:1])
+    return paper.typeset[1] if "pdf" in printing.formats else None
+
+
+def _id_length(exam: Exam) -> int:
+    longest = max((len(student.id) for student in exam.students), default=USUAL_ID_BOXES)
+    return min(max(longest, FEWEST_ID_BOXES), MOST_ID_BOXES)
+
+
+def _mistakes(exam: Exam) -> Document:
+    """A question's number stands once for each exercise that it has in some variant."""
+    shown = []
+    for n, (points, framing) in enumerate(zip(exam.points, exam.framings, strict=True)):
+        for stored in {variant.questions[n]["exercise"]: variant.questions[n] for variant in exam.variants}.values():
+            question = replace(restore(stored, exam.paper.catalogue, points), framing=replace(framing, section=""))
+            shown.append(replace(views(exam.paper, [question])[0], number=n + 1))
+    return Document("mistakes", exam.paper, shown, Sitting(exam.id, ""))

@@ -1,5 +1,6 @@
 """Markdown with LaTeX, cut into the blocks that each format prints."""
 
+import base64
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +9,10 @@ from typing import Any
 
 CJK = "\u2e80-\u9fff\uff00-\uffef"
 BLOCK = re.compile(
-    r"^[ \t]*(?:\$\$(?P<latex>.+?)\$\$|!\[\]\(figure:(?P<figure>[\w-]+)\))[ \t]*$", re.DOTALL | re.MULTILINE
+    r"^[ \t]*(?:\$\$(?P<latex>.+?)\$\$|!\[\]\((?:figure:(?P<figure>[\w-]+)|(?P<own>picture:\w+))\))[ \t]*$",
+    re.DOTALL | re.MULTILINE,
 )
+INLINE_PICTURE = re.compile(r"!\[\]\((picture:\w+)\)")
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,25 @@ class Display:
 
 @dataclass(frozen=True)
 class Picture:
+    """A figure that an exercise draws, or an instructor's own file. `width` has its unit, as in 6cm or 50%."""
+
     name: str
     alt: str
-    svg: str
+    data: bytes
+    suffix: str = "svg"
+    width: str = ""
+    pixels: tuple[int, int] | None = None
+
+    @property
+    def address(self) -> str:
+        kind = {"svg": "svg+xml", "jpg": "jpeg"}.get(self.suffix, self.suffix)
+        return f"data:image/{kind};base64,{base64.b64encode(self.data).decode()}"
+
+
+OWN = "picture"
+"""The name of every picture that is not an exercise's figure."""
+OWN_PICTURES: dict[str, Picture] = {}
+"""Those that have been found and checked, under the addresses that stand for them in Markdown. No other is shown."""
 
 
 Block = str | Display | Picture
@@ -39,6 +58,8 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
         blocks += [joined(paragraph) for paragraph in re.split(r"\n\s*\n", prose) if paragraph.strip()]
         if match and match["latex"]:
             blocks.append(Display(" ".join(match["latex"].split())))
+        elif match and match["own"]:
+            blocks.append(OWN_PICTURES.get(match["own"], match[0]))
         elif match and (drawn := picture(match["figure"])):
             blocks.append(drawn)
         start = match.end() if match else start
@@ -52,12 +73,25 @@ def joined(paragraph: str) -> str:
 
 @cache
 def parser() -> Any:
-    """Markdown without links, images or raw HTML, so that no text can bring them into a page."""
+    """Markdown without links or raw HTML, and with no images but `OWN_PICTURES`, so that no text can bring them in."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     markdown = MarkdownIt("zero").enable(["heading", "list", "table", "emphasis", "escape", "backticks", "newline"])
+    markdown.inline.ruler.push("picture", _picture_rule)
     return markdown.use(dollarmath_plugin, allow_labels=False).disable("math_block")
+
+
+def _picture_rule(state: Any, silent: bool) -> bool:
+    found = INLINE_PICTURE.match(state.src, state.pos, state.posMax)
+    if not found or found[1] not in OWN_PICTURES:
+        return False
+    if not silent:
+        token = state.push("picture", "img", 0)
+        token.meta["picture"] = OWN_PICTURES[found[1]]
+        token.content = f"[{token.meta['picture'].alt or token.meta['picture'].name}]"
+    state.pos = found.end()
+    return True
 
 
 def table_rows(tokens: list[Any]) -> list[list[Any]]:

@@ -3,41 +3,40 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from math import ceil
 from pathlib import Path
 from typing import Any, Literal
 
 from quizgen import files
 from quizgen.errors import unknown
+from quizgen.exams.prints import PrintedPaper
 from quizgen.messages import Message
 from quizgen.papers.paper import Paper
+from quizgen.papers.points import points_text
 from quizgen.papers.question import Question
 from quizgen.render import blocks, fonts, pdf
+from quizgen.render.blocks import Picture
 from quizgen.render.html import HTML
+from quizgen.render.own_pictures import own_picture
 from quizgen.render.plain import Markdown, Terminal
+from quizgen.render.setting import Setting
+from quizgen.render.sittings import Sitting
 from quizgen.render.templating import Templates, templates
-from quizgen.render.typst_markup import TYPST
-from quizgen.render.views import QuestionView, points_message
+from quizgen.render.views import QuestionView, own_words, points_message
 
 FORMATS = ("pdf", "html", "md")
 DEFAULT_FORMATS = ("pdf", "html")
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """Whose exam paper this is. A spare has only a code."""
-
-    exam: str
-    code: str
-    student: str = ""
-    name: str = ""
-    seat: str = ""
-
-
-@dataclass(frozen=True)
 class Document:
-    """The questions of a `paper`, their worked `solutions`, or a marker's `key`. A practice sheet shows its `seed`."""
+    """The questions of a `paper`, their worked `solutions`, a marker's `key`, or the usual `mistakes`.
 
-    kind: Literal["paper", "solutions", "key"]
+    A practice sheet shows its `seed`.
+    """
+
+    kind: Literal["paper", "solutions", "key", "mistakes"]
     paper: Paper
     questions: Sequence[QuestionView]
     sitting: Sitting | None = None
@@ -55,25 +54,59 @@ class Document:
 
     @property
     def subtitle(self) -> str:
-        names = {"solutions": Message("Solutions"), "key": Message("Marking key")}
+        names = {
+            "solutions": Message("Solutions"),
+            "key": Message("Marking key"),
+            "mistakes": Message("The usual mistakes"),
+        }
         return self._plain(names[self.kind]) if self.kind in names else ""
 
     @property
     def facts(self) -> list[str]:
         """The line under the title."""
-        paper, total = self.paper, points_message(sum((view.question.points for view in self.questions), Fraction(0)))
-        duration = self._plain(Message("%(minutes)s minutes", minutes=paper.duration)) if paper.duration else ""
-        return [
-            fact
-            for fact in (paper.course, paper.date, duration, self._plain(Message("%(points)s in all", points=total)))
-            if fact
-        ]
+        points = Message("%(points)s in all", points=points_message(self._points)) if self.kind != "mistakes" else None
+        said = [self._plain(message) for message in (self._time, points) if message]
+        return [fact for fact in (self.paper.course, self.paper.date, *said) if fact]
+
+    @property
+    def _time(self) -> Message | None:
+        extra, minutes = self.sitting.extra_time if self.sitting else "", self.paper.duration
+        if extra.endswith("%") and not minutes:
+            return Message("%(share)s extra time", share=extra)
+        more = ceil(minutes * Fraction(extra[:-1]) / 100) if extra.endswith("%") else int(extra or 0)
+        if not minutes:
+            return Message("%(minutes)s minutes of extra time", minutes=more) if more else None
+        return Message("%(minutes)s minutes", minutes=minutes + more)
+
+    @property
+    def _points(self) -> Fraction:
+        return sum((view.question.points for view in self.questions), Fraction(0))
+
+    @property
+    def total(self) -> str:
+        return points_text(self._points)
+
+    @property
+    def form(self) -> str:
+        """Which of an exam's A and B papers this is."""
+        return (
+            self._plain(Message("Paper %(form)s", form=self.sitting.form)) if self.sitting and self.sitting.form else ""
+        )
+
+    @property
+    def logo(self) -> Picture | None:
+        return own_picture(self.paper.pictures[self.paper.logo], self.paper.institution) if self.paper.logo else None
+
+    @property
+    def cover_rules(self) -> list[blocks.Block]:
+        return blocks.split(own_words(self.paper.cover.rules, self.paper.pictures)) if self.paper.cover else []
 
     @property
     def stamp(self) -> str:
         """What every page carries, so that a loose one can be traced."""
         if self.sitting:
-            return self._plain(Message("Variant %(code)s", code=self.sitting.code))
+            code = self.sitting.code and self._plain(Message("Variant %(code)s", code=self.sitting.code))
+            return " · ".join(filter(None, [self.form, code]))
         return self._plain(Message("Seed %(seed)s", seed=self.seed)) if self.seed else ""
 
     @property
@@ -88,7 +121,14 @@ class Document:
         return self._page("html", HTML, math_font=fonts.math_font_address())
 
     def pdf(self) -> bytes:
-        return pdf.compile_pdf(self._page("typ", TYPST))
+        return self.typeset[0]
+
+    @cached_property
+    def typeset(self) -> tuple[bytes, PrintedPaper | None]:
+        """The PDF, and where the boxes of an exam's paper are."""
+        setting = Setting(self.kind, self.paper, self.sitting)
+        source = self._page("typ", setting.writer, setting=setting)
+        return setting.typeset(source, self.templates) if self.kind == "paper" else (pdf.compile_pdf(source), None)
 
     def terminal(self) -> str:
         return self._page("md", Terminal())
@@ -100,8 +140,8 @@ class Document:
             markdown = Markdown(stem.name)
             content = self.pdf() if name == "pdf" else self.html() if name == "html" else self._page("md", markdown)
             written.append(files.write(stem.with_name(f"{stem.name}.{name}"), content))
-            for figure, svg in markdown.files.items():
-                files.write(stem.with_name(figure), svg)
+            for figure, data in markdown.files.items():
+                files.write(stem.with_name(figure), data)
         return written
 
     def _page(self, suffix: str, writer: Any, **values: object) -> str:

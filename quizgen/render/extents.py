@@ -22,11 +22,11 @@ def height(blocks: Iterable[Block]) -> float:
 
 def _height(block: Block) -> float:
     if isinstance(block, Picture):
-        return 12
+        return 30 if block.width else 12
     if isinstance(block, Display):
         rows = 2 + max(matrix.count(r"\\") for matrix in block.latex.split(r"\end"))
         return LINE * rows * (1 + formulas.width(block.latex) // 55)
-    return LINE * (
+    return 30 * block.count("![](") + LINE * (
         0.7 + (1.6 * block.count("\n") if block[0] in "|-1" else 0) + len(block.encode()) / CHARACTERS_A_LINE
     )
 
@@ -39,10 +39,12 @@ def part_height(texts: Iterable[str], grids: Iterable[BoxGrid]) -> float:
 
 def may_be_too_wide(rows: Iterable[Iterable[str]]) -> bool:
     """For a table of Markdown or LaTeX cells."""
-    return sum(CELL_PADDING + max(map(_width, column)) for column in zip(*rows, strict=False)) > CHARACTERS_A_LINE - 5
+    return (
+        sum(CELL_PADDING + max(map(cell_width, column)) for column in zip(*rows, strict=False)) > CHARACTERS_A_LINE - 5
+    )
 
 
-def _width(cell: str) -> float:
+def cell_width(cell: str) -> float:
     """A fraction is as wide as its longer line, and a Chinese character takes two places."""
     flat = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", lambda fraction: max(fraction.groups(), key=len), cell.replace("$", ""))
     return formulas.width(flat) + flat.count(" ") / 2 + (len(flat.encode()) - len(flat)) / 2

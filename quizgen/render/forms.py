@@ -30,6 +30,10 @@ class Box:
     typed: str = ""
     verdict: str = ""
 
+    def field(self, part: str) -> str:
+        """Its name in an answers file, as in q1.alpha.0.2."""
+        return ".".join([part, *map(str, self.position)])
+
 
 @dataclass(frozen=True)
 class BoxGrid:
@@ -49,13 +53,23 @@ class BoxGrid:
 
 
 def blank(part: Part, length: int, say: Say) -> list[BoxGrid]:
-    """Empty boxes. A run of `length` rows gets a round number of them, with some to spare."""
+    return _wrapped(whole_blank(part, length, say))
+
+
+def whole_blank(part: Part, length: int, say: Say) -> BoxGrid:
+    """Empty boxes, in one table. A run of `length` rows gets a round number of them, with some to spare."""
     block = SPARE_ROWS if isinstance(part.kind, RowKind) or part.kind.fills_row or len(part.axes) > 1 else SPARE_CELLS
-    return filled(part, dict(part.fixed), min(block * -(-(length + 2) // block), part.longest or LONGEST_RUN), say)
+    return whole_filled(
+        part, dict(part.fixed), min(block * -(-(length + 2) // block), part.longest or LONGEST_RUN), say
+    )
 
 
 def filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> list[BoxGrid]:
     """Boxes that show `values`, by step."""
+    return _wrapped(whole_filled(part, values, length, say))
+
+
+def whole_filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> BoxGrid:
     kind = part.kind
 
     def box(step: Index, item: int | None) -> Box:
@@ -71,12 +85,12 @@ def marked(part: Part, marks: PartMarks, say: Say) -> list[BoxGrid]:
         cell = marks.cells.get(step)
         return Box(step, step, typed=cell.text, verdict=cell.verdict.value) if cell else Box(step, step)
 
-    return _arranged(part, max((step[0] + 1 for step in marks.cells if step), default=0), box, say, None)
+    return _wrapped(_arranged(part, max((step[0] + 1 for step in marks.cells if step), default=0), box, say, None))
 
 
 def _arranged(
     part: Part, length: int, box: Callable[[Index, int | None], Box], say: Say, items: Sequence[str | Message] | None
-) -> list[BoxGrid]:
+) -> BoxGrid:
     """One column an item if `items` names them; else one box a step."""
     sizes = [length if size is None else size for size in part.shape]
     titles = [[say(axis.title(n)) for n in range(size)] for axis, size in zip(part.axes, sizes, strict=True)]
@@ -84,17 +98,20 @@ def _arranged(
     rows = list(zip(titles[0], ((n,) for n in range(sizes[0])), strict=True)) if part.axes else [(name, ())]
     if items is not None:
         columns = [say(item if isinstance(item, Message) else Math(item)) for item in items]
-        return _wrapped(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
+        return BoxGrid(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
     if len(sizes) == 2:
-        return _wrapped(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
+        return BoxGrid(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
     is_short_set = isinstance(part.kind, Subset) and len(part.kind.members) <= 8
     is_wide = (part.kind.fills_row and not is_short_set) or isinstance(part.kind, RowKind)
     if not part.axes or is_wide or sum(map(len, titles[0])) > 22 * len(titles[0]):
-        return [BoxGrid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)]
-    return _wrapped(titles[0], [("", [box(step, None) for _, step in rows])])
+        return BoxGrid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)
+    return BoxGrid(titles[0], [("", [box(step, None) for _, step in rows])])
 
 
-def _wrapped(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[Box]]]) -> list[BoxGrid]:
+def _wrapped(grid: BoxGrid) -> list[BoxGrid]:
+    columns, rows = grid.columns, grid.rows
+    if len(columns) == 1:
+        return [grid]
     widest = max((formulas.width(box.math) for _, boxes in rows for box in boxes), default=0)
     count = -(-len(columns) // max(2, min(MOST_COLUMNS, int(LINE_WIDTH / (widest + 3)))))
     width = -(-len(columns) // count) if count else 1

@@ -1,8 +1,7 @@
 """Blocks as HTML."""
 
-import base64
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.render import formulas
-from quizgen.render.blocks import Block, Display, Picture, parser
+from quizgen.render.blocks import INLINE_PICTURE, Block, Display, Picture, parser
 from quizgen.render.text_math import unicode_math
 
 PHONE_WIDTH = 34
@@ -32,16 +31,22 @@ class Html:
         return f'<div class="formula"><span>{inline}</span></div>'
 
     def picture(self, picture: Picture) -> str:
-        return f'<figure><img src="{self.address(picture)}" alt="{escape(picture.alt)}"><figcaption aria-hidden="true">{escape(picture.alt)}</figcaption></figure>'
+        return (
+            f'<figure>{self.image(picture)}<figcaption aria-hidden="true">{escape(picture.alt)}</figcaption></figure>'
+        )
+
+    def image(self, picture: Picture) -> Markup:
+        style = f' style="width: {picture.width}; max-width: 100%; vertical-align: middle"' if picture.width else ""
+        return Markup(f'<img src="{self.address(picture)}" alt="{escape(picture.alt)}"{style}>')
 
     def address(self, picture: Picture) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(picture.svg.encode()).decode()
+        return picture.address
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
         return Markup("\n".join(map(self._block, blocks)))
 
     def inline(self, markdown: str) -> Markup:
-        return Markup(_inline(self, markdown))
+        return Markup(_remembered(_inline, markdown)(self, markdown))
 
     def spoken(self, markdown: str) -> str:
         """Inline Markdown as plain text, for an attribute."""
@@ -50,7 +55,13 @@ class Html:
     def _block(self, block: Block) -> str:
         if isinstance(block, Display):
             return self.display(block.latex)
-        return self.picture(block) if isinstance(block, Picture) else _prose(self, block)
+        return self.picture(block) if isinstance(block, Picture) else _remembered(_prose, block)(self, block)
+
+
+def _remembered(convert: Any, markdown: str) -> Callable[[Html, str], str]:
+    """Text with a picture is converted each time, as a writer may have to collect the picture's file."""
+    chosen: Callable[[Html, str], str] = convert.__wrapped__ if INLINE_PICTURE.search(markdown) else convert
+    return chosen
 
 
 def _mathml(latex: str, display: bool = False) -> str:
@@ -90,6 +101,8 @@ def _token(writer: Html, token: Any) -> str:
             return escape(token.content, quote=False)
         case "math_inline":
             return writer.math(token.content)
+        case "picture":
+            return str(writer.image(token.meta["picture"]))
         case "code_inline":
             return f"<code>{escape(token.content, quote=False)}</code>"
         case "softbreak":

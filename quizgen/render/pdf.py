@@ -1,13 +1,17 @@
 """Typst source as a PDF."""
 
 import io
+import json
 import re
 import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from quizgen import files
 from quizgen.errors import InputError
 
 FONT_ADVICE = (
@@ -19,24 +23,31 @@ _lock = threading.Lock()
 
 
 @cache
-def _compiler(system_fonts: bool) -> Any:
+def _fonts(of_system: bool) -> Any:
     import typst
 
-    return typst.Compiler(ignore_system_fonts=not system_fonts)
+    return typst.Fonts(include_system_fonts=of_system)
 
 
 def compile_pdf(source: str, *, system_fonts: bool = True) -> bytes:
-    """PDF/A makes a missing glyph an error, where a plain PDF would print a box."""
-    from typst import TypstError
+    return compile_and_ask(source, "", system_fonts=system_fonts)[0]
+
+
+def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True) -> tuple[bytes, Any]:
+    """The PDF, and the value of a Typst expression in it. PDF/A makes a missing glyph an error, not a printed box."""
+    from typst import Compiler, TypstError
 
     try:
-        with _lock:
-            compiler = _compiler(system_fonts)
-            document = compiler.compile(input=source.encode(), format="pdf", pdf_standards=["a-2b"], timestamp=0)
+        with _lock, TemporaryDirectory() if expression else nullcontext() as scratch:
+            # Typst answers only about a source that is a file.
+            main: Any = files.write(Path(scratch, "main.typ"), source) if scratch else source.encode()
+            compiler = Compiler(main, font_paths=_fonts(system_fonts))
+            document: Any = compiler.compile(format="pdf", pdf_standards=["a-2b"], timestamp=0)
+            value = json.loads(compiler.eval(expression)) if expression else None
             # Typst keeps the layouts of its last ten runs. Empty runs push long documents out, which halves the memory.
             for _ in range(3 if len(source) > LONG_SOURCE else 0):
                 compiler.compile(input=b"", format="pdf")
-            return bytes(document)
+            return bytes(document), value
     except TypstError as error:
         missing = re.search(r'the text [`"]*(.+?)[`"]* could not be displayed', str(error))
         if missing:

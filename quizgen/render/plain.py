@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from quizgen.messages import markdown
 from quizgen.render import formulas
-from quizgen.render.blocks import Block, Display, Picture, parser, table_rows
+from quizgen.render.blocks import INLINE_PICTURE, OWN, OWN_PICTURES, Block, Display, Picture, parser, table_rows
 from quizgen.render.html import plain
 from quizgen.render.text_math import columns, unicode_math
 
@@ -17,13 +17,18 @@ class Markdown:
 
     def __init__(self, stem: str = "") -> None:
         self.stem = stem
-        self.files: dict[str, str] = {}
+        self.files: dict[str, bytes] = {}
 
     def text(self, text: object) -> str:
         return markdown(text)
 
     def inline(self, text: str) -> str:
-        return text
+        return INLINE_PICTURE.sub(lambda m: self.image(OWN_PICTURES[m[1]]) if m[1] in OWN_PICTURES else m[0], text)
+
+    def image(self, picture: Picture) -> str:
+        name = f"{self.stem}-{len(self.files) + 1}-{picture.name}.{picture.suffix}"
+        self.files[name] = picture.data
+        return f"![{markdown(picture.alt)}](<{name}>)"
 
     def heading(self, level: int, text: str) -> str:
         return f"{'#' * level} {text}"
@@ -36,10 +41,8 @@ class Markdown:
 
     def block(self, block: Block) -> str:
         if isinstance(block, Picture):
-            name = f"{self.stem}-{len(self.files) + 1}-{block.name}.svg"
-            self.files[name] = block.svg
-            return f"![{markdown(block.alt)}](<{name}>)"
-        return f"$$\n{block.latex}\n$$" if isinstance(block, Display) else block
+            return self.image(block)
+        return f"$$\n{block.latex}\n$$" if isinstance(block, Display) else self.inline(block)
 
 
 class Terminal(Markdown):
@@ -48,6 +51,9 @@ class Terminal(Markdown):
 
     def inline(self, text: str) -> str:
         return self.text(plain(text))
+
+    def image(self, picture: Picture) -> str:
+        return self.text(f"[{picture.alt or picture.name}]") if picture.name == OWN else ""
 
     def heading(self, level: int, text: str) -> str:
         return f"{text}\n{'=-'[level > 2] * columns(text)}"
@@ -71,7 +77,7 @@ class Terminal(Markdown):
 
     def block(self, block: Block) -> str:
         if isinstance(block, Picture):
-            return ""
+            return self.image(block)
         if isinstance(block, Display):
             lines = [unicode_math(block.latex)]
             if len(lines[0]) > TERMINAL_WIDTH - 4:

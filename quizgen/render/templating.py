@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFo
 
 from quizgen import messages, translation
 from quizgen.errors import InputError
-from quizgen.render import latex
+from quizgen.render import answer_boxes, latex
 
 SYNTAX: dict[str, Any] = {
     "variable_start_string": "<<",
@@ -40,7 +40,7 @@ class Templates:
         self.environment.policies["ext.i18n.trimmed"] = True
         self.environment.globals["gettext"] = self.translate
         self.environment.filters |= latex.FILTERS | {"say": self.say, "translated": self.translate}
-        self.environment.globals |= latex.FUNCTIONS | {"language": language}
+        self.environment.globals |= latex.FUNCTIONS | answer_boxes.FOR_TEMPLATES | {"language": language}
 
     def say(self, value: object) -> str:
         """A message, a formula or plain text, as Markdown."""

@@ -1,10 +1,12 @@
 """A question as the page templates see it."""
 
+import re
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from quizgen.answers import numbers
@@ -22,17 +24,23 @@ from quizgen.papers.catalogue import blaming
 from quizgen.papers.function_values import function_values
 from quizgen.papers.points import points_text
 from quizgen.papers.question import Question
-from quizgen.render import blocks, forms, graphs, plots
+from quizgen.render import blocks, forms, graphs, own_pictures, plots
 from quizgen.render.blocks import Block, Picture
 from quizgen.render.forms import BoxGrid
 from quizgen.render.html import plain
 from quizgen.render.templating import Templates
 
 CENTIMETRES_A_MINUTE = 0.6
+MONEY = re.compile(r"(?<![\\$\w}])\$(?=\d[^$]*\s\$[\w\\])")
 
 
 def points_message(points: Fraction) -> Message:
     return Message("1 point") if points == 1 else Message("%(points)s points", points=points_text(points))
+
+
+def own_words(markdown: str, pictures: Mapping[str, Path]) -> str:
+    """Markdown from a paper's file, in which $5 and $10 are sums of money."""
+    return own_pictures.with_pictures(MONEY.sub(r"\\$", markdown), pictures.__getitem__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +58,34 @@ class QuestionView:
 
     @property
     def title(self) -> str:
-        return self.templates.say(self.question.problem.exercise.title)
+        own = self.question.framing.title
+        return self._own_words(own) if own else self.templates.say(self.question.problem.exercise.title)
+
+    @property
+    def section(self) -> str:
+        """The title of the section that begins here, if one does."""
+        return self._own_words(self.question.framing.section)
+
+    def _own_words(self, text: str) -> str:
+        return own_words(text, self.question.framing.pictures)
+
+    def with_pictures(self, markdown: str) -> str:
+        """Markdown of the exercise or its problem, with the pictures that it names."""
+        return own_pictures.with_pictures(
+            markdown, partial(own_pictures.picture_of, self.question, self.templates.folders)
+        )
 
     @property
     def points(self) -> str:
         return self.templates.say(points_message(self.question.points))
+
+    @property
+    def worth(self) -> str:
+        return points_text(self.question.points)
+
+    @property
+    def is_one_choice(self) -> bool:
+        return [part.control for part in self.parts] in (["radio"], ["checkbox"])
 
     @cached_property
     def parts(self) -> list["PartView"]:
@@ -67,7 +98,8 @@ class QuestionView:
         text = self._call("question", problem.given, problem.options)
         if not self.calculator and (tables := function_values(problem)):
             text += self.templates.render("pages/function_values.md.j2", tables=tables, digits=self.policy.digits + 1)
-        return blocks.split(text, lambda name: self._picture(name, Trace(), with_plots=True))
+        story = blocks.split(self._own_words(self.question.framing.text))
+        return story + blocks.split(text, lambda name: self._picture(name, Trace(), with_plots=True))
 
     @cached_property
     def solution(self) -> list[Block]:
@@ -77,7 +109,9 @@ class QuestionView:
 
     @property
     def space(self) -> float:
-        """Centimetres to leave for working."""
+        """Centimetres to leave for working, or for writing."""
+        if self.question.framing.space is not None:
+            return self.question.framing.space
         if not any(part.kind.numeric for part in self.question.parts) and not self.question.written:
             return 0
         return round(min(12, max(4, CENTIMETRES_A_MINUTE * effort.minutes(self.question, calculator=False))), 1)
@@ -114,21 +148,30 @@ class QuestionView:
 
     @property
     def mistakes(self) -> list[tuple[str, str]]:
-        """Each listed mistake, and the first and the last wrong value that it gives."""
-        problem, say, found = self.question.problem, self.templates.say, []
-        for mistake in problem.mistakes:
-            wrong = drawing.wrong_steps(problem, mistake, self.question.calculated)
-            ends = list(wrong.items())[:: max(len(wrong) - 1, 1)]
-            shown = [(problem.parts[name], index, value) for (name, index), value in ends]
-            values = [f"{say(part.cell_name(index))}: ${part.kind.latex(value)}$" for part, index, value in shown]
-            found += [(say(mistake.feedback), "; ".join(values))] if values else []
+        """The label and the feedback of each of the exercise's listed mistakes."""
+        listed = enumerate(self.question.problem.exercise.mistakes, 1)
+        return [(f"M{n}", self.templates.say(mistake.feedback)) for n, mistake in listed]
+
+    @property
+    def mistaken_values(self) -> list[tuple[str, str]]:
+        """The label of each mistake that shows here, and the first wrong value that it gives."""
+        problem, found = self.question.problem, []
+        parts = {view.part.name: view for view in self.parts}
+        for n, mistake in enumerate(problem.exercise.mistakes, 1):
+            wrong = (
+                drawing.wrong_steps(problem, mistake, self.question.calculated) if mistake in problem.mistakes else {}
+            )
+            for (name, index), value in list(wrong.items())[:1]:
+                part = parts[name].part
+                cell = f"{self.templates.say(part.cell_name(index))} = " if part.axes and part.symbol else ""
+                found.append((f"M{n}", f"{parts[name].label} {cell}${part.kind.latex(value)}$".strip()))
         return found
 
     def _call(self, macro: str, *arguments: Any) -> str:
         exercise = self.question.problem.exercise
         if macro in exercise.passages:
-            return "\n\n".join(map(self.templates.say, exercise.passages[macro](*arguments)))
-        return self.templates.call(f"exercises/{exercise.name}.md.j2", macro, *arguments)
+            return self.with_pictures("\n\n".join(map(self.templates.say, exercise.passages[macro](*arguments))))
+        return self.with_pictures(self.templates.call(f"exercises/{exercise.name}.md.j2", macro, *arguments))
 
     def _picture(self, name: str, trace: Trace, *, with_plots: bool) -> Picture | None:
         problem = self.question.problem
@@ -140,7 +183,7 @@ class QuestionView:
             return None
         translate = self.templates.translate
         svg = plots.svg(figure, translate) if isinstance(figure, Plot) else graphs.svg(figure, self.templates)
-        return Picture(name, figure.alt.plain(translate), svg)
+        return Picture(name, figure.alt.plain(translate), svg.encode())
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +214,10 @@ class PartView:
         return self._say(points_message(self.worth))
 
     @property
+    def worth_text(self) -> str:
+        return points_text(self.worth)
+
+    @property
     def points_a_step(self) -> str:
         steps = [i for i in self._key if i not in self.part.fixed and self.part.step_of(i) == i]
         return f"{len(steps)} × {numbers.decimal(self.worth / len(steps), 3)}" if len(steps) > 1 else ""
@@ -189,6 +236,20 @@ class PartView:
             Message("Not all the boxes may be needed.") if self.part.is_run else None,
         ]
         return " ".join(self._say(note) for note in notes if note)
+
+    @property
+    def printed_instruction(self) -> str:
+        """On paper, choices are bubbles."""
+        is_several = self.choices and isinstance(self.part.kind, Subset)
+        return self._say(Message("Fill in the bubble of each that applies.")) if is_several else self.instruction
+
+    @property
+    def writing_height(self) -> float:
+        """Centimetres of a written part's box: its share, by points, of the question's space."""
+        question = self.owner.question
+        weights = [question.weights[name] for name in question.written]
+        share = question.weights[self.part.name] / sum(weights) if any(weights) else 1 / len(weights)
+        return max(float(share * self.owner.space), 1.2 if question.framing.space is not None else 2.5)
 
     @property
     def typing_hint(self) -> str:
@@ -214,12 +275,23 @@ class PartView:
 
     @cached_property
     def blank(self) -> list[BoxGrid]:
-        length = self._length(self.owner.question.problem.sketch.cells(self.part.name)) if self.part.is_run else 0
-        return forms.blank(self.part, length, self._say)
+        return forms.blank(self.part, self._blank_length, self._say)
+
+    @property
+    def whole_blank(self) -> BoxGrid:
+        return forms.whole_blank(self.part, self._blank_length, self._say)
+
+    @property
+    def _blank_length(self) -> int:
+        return self._length(self.owner.question.problem.sketch.cells(self.part.name)) if self.part.is_run else 0
 
     @property
     def key(self) -> list[BoxGrid]:
         return [] if self.control == "prose" else forms.filled(self.part, self._key, self._length(self._key), self._say)
+
+    @property
+    def whole_key(self) -> BoxGrid:
+        return forms.whole_filled(self.part, self._key, self._length(self._key), self._say)
 
     @property
     def marked(self) -> list[BoxGrid]:
@@ -236,4 +308,4 @@ class PartView:
         return max((index[0] + 1 for index in cells if index), default=0)
 
     def _say(self, value: object) -> str:
-        return self.owner.templates.say(value)
+        return self.owner.with_pictures(self.owner.templates.say(value))
