@@ -141,7 +141,7 @@ def _value(tree: Tree, variables: Mapping[str, Real]) -> Real:
             result = _power(_value(base, variables), _constant(_value(exponent, variables)))
         case (name, left, right):
             result = OPERATORS[name](_value(left, variables), _value(right, variables))
-    return _bounded(result, tiny=bool(variables))
+    return bounded(result, tiny=bool(variables))
 
 
 def _constant(value: Real) -> Real:
@@ -158,7 +158,7 @@ def _power(base: Real, exponent: Real) -> Real:
             raise _not_polynomial()
         result = base**0
         for _ in range(int(exponent)):
-            result = _bounded(result * base, tiny=True)
+            result = bounded(result * base, tiny=True)
         return result
     base = _constant(base)
     if isinstance(base, Fraction) and is_whole(exponent) and abs(exponent) <= 4 * LARGEST_EXPONENT:
@@ -166,12 +166,12 @@ def _power(base: Real, exponent: Real) -> Real:
     return math.pow(base, exponent)
 
 
-def _bounded(value: Real, *, tiny: bool) -> Real:
+def bounded(value: Real, *, tiny: bool) -> Real:
     """`value` if its size is allowed. A formula may pass through tiny values; a number may not."""
     if isinstance(value, Polynomial):
         if value.degree > HIGHEST_DEGREE or len(value.terms) > MOST_TERMS:
             raise _not_polynomial()
-        return value.map(lambda coefficient: _bounded(coefficient, tiny=False))
+        return value.map(lambda coefficient: bounded(coefficient, tiny=False))
     size = abs(float(value))
     if not size <= 10.0**LARGEST_EXPONENT or (value and not tiny and size < 10.0**SMALLEST_EXPONENT):
         raise OverflowError

@@ -81,10 +81,10 @@ class Polynomial:
     def __repr__(self) -> str:
         return self.text()
 
-    def text(self, letter: str = "x") -> str:
-        terms = []
+    def text(self, letter: str = "x", names: Sequence[str] = ()) -> str:
+        terms, names = [], names or [f"{letter}{i + 1}" for i in range(self.size)]
         for powers, value in self.ordered():
-            factors = [f"{letter}{i}" + (f"^{p}" if p > 1 else "") for i, p in enumerate(powers, 1) if p]
+            factors = [name + (f"^{p}" if p > 1 else "") for name, p in zip(names, powers, strict=True) if p]
             number = f"({numbers.text(value)})" if factors and numbers.is_sum(value) else numbers.text(value)
             if factors and value in (1, -1):
                 terms.append(("-" if value == -1 else "") + "*".join(factors))
@@ -96,5 +96,6 @@ class Polynomial:
         return numbers.combination_latex([(c, monomial_latex(powers, letter)) for powers, c in self.ordered()], show)
 
 
-def monomial_latex(powers: Powers, letter: str = "x") -> str:
-    return " ".join(f"{letter}_{{{i}}}" + (f"^{{{p}}}" if p > 1 else "") for i, p in enumerate(powers, 1) if p)
+def monomial_latex(powers: Powers, letter: str = "x", symbols: Sequence[str] = ()) -> str:
+    symbols = symbols or [f"{letter}_{{{i + 1}}}" for i in range(len(powers))]
+    return " ".join(symbol + (f"^{{{p}}}" if p > 1 else "") for symbol, p in zip(symbols, powers, strict=True) if p)

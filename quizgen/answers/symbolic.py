@@ -8,9 +8,9 @@ from typing import Any
 from quizgen.answers.entry import Entry
 from quizgen.answers.formula import Formula
 from quizgen.answers.kind import SMALLEST_SLIP, Kind
-from quizgen.answers.numbers import Real, tolerance
+from quizgen.answers.numbers import Real, decimal, tolerance
 from quizgen.answers.numeric import Direction, Number, Vector
-from quizgen.answers.polynomial import Polynomial
+from quizgen.answers.polynomial import Polynomial, Powers, monomial_latex
 from quizgen.messages import Math, Message
 
 ALPHA = ("a", "α", "alpha", "λ", "lambda")
@@ -22,11 +22,16 @@ class Expression(Kind):
     numeric = True
     fills_row = True
     coefficients: Vector = Vector([])
+    variables: tuple[str, ...] = ()
+    """The variables' own names, if they have any."""
 
     def __init__(self, size: int, *, alpha: bool = False) -> None:
         self.size = size
         self.letters = ALPHA if alpha else ("x",)
         self.symbol = r"\alpha" if alpha else "x"
+
+    def monomial(self, powers: Powers) -> str:
+        return monomial_latex(powers, self.symbol)
 
     def aligned(self, *polynomials: Any) -> list[list[Real]]:
         """The coefficients of each polynomial, over the monomials that any of them has."""
@@ -100,6 +105,8 @@ class Function(Kind):
 
     numeric = True
     fills_row = True
+    variables: tuple[str, ...] = ()
+    """The variables' own names, if they have any."""
 
     def __init__(self, probes: Sequence[Sequence[Real]]) -> None:
         self.probes = [[float(coordinate) for coordinate in probe] for probe in probes]
@@ -109,6 +116,9 @@ class Function(Kind):
         if function not in self._sampled:
             self._sampled[function] = [float(function(probe)) for probe in self.probes]
         return self._sampled[function]
+
+    def point_latex(self, probe: Sequence[float]) -> str:
+        return r"\mathbf{x} = (" + ", ".join(map(decimal, probe)) + ")"
 
     def matches(self, value: Formula, target: Formula, digits: int) -> bool:
         entered, wanted = self.sample(value), self.sample(target)
@@ -122,7 +132,8 @@ class Function(Kind):
         return value.latex
 
     def changed(self, value: Formula, rng: Random, least: float = SMALLEST_SLIP) -> Formula:
-        return Formula(f"{value.text} + {max(map(abs, self.sample(value))) * rng.uniform(0.1, 1) + 0.1:.2f}")
+        shift = max(map(abs, self.sample(value))) * rng.uniform(0.1, 1) + 0.1
+        return Formula(f"{value.text} + {shift:.2f}", variables=self.variables)
 
     def typing_hint(self) -> Message:
         return Message("Type %(variable)s as %(typed)s.", variable=Math("x_1"), typed="x1")

@@ -62,7 +62,8 @@ def check_exercise(name: str, seeds: int, catalogue: Catalogue = Catalogue(), wo
     trials = list(workers.map(partial(_trial, catalogue), cases, name))
     faults = [fault for trial in trials for fault in trial.faults]
     drawn = [trial for trial, (source, _, _) in zip(trials, cases, strict=True) if source.given is None and trial.key]
-    faults += _variety_faults(drawn)
+    faults += [] if exercise.passages else _variety_faults(drawn)
+    faults += _hiding_faults(drawn)
     if not cases:
         faults.append("there is nothing to check: the exercise has no `draw` and no bank problem")
     keys = len({trial.key for trial in trials} - {""})
@@ -80,6 +81,9 @@ def _variety_faults(drawn: Sequence[_Trial]) -> Iterator[str]:
     keys = Counter(trial.key for trial in drawn)
     if len(drawn) >= 10 and (max(keys.values()) > len(drawn) / 2 or len(keys) < min(len(drawn) / 4, 8)):
         yield f"variants do not differ: {len(drawn)} draws have {len(keys)} keys"
+
+
+def _hiding_faults(drawn: Sequence[_Trial]) -> Iterator[str]:
     for name, count in Counter(name for trial in drawn for name in trial.hidden).items():
         if count > 1 + len(drawn) / 20:
             yield f"the mistake {name} gives the key, or the same as another mistake, in {count} of {len(drawn)} draws"
@@ -144,6 +148,8 @@ def _number_faults(question: Question) -> Iterator[str]:
     problem = question.problem
     if len(scored_steps(problem, question.calculated)) > MOST_STEPS:
         yield f"more than {MOST_STEPS} steps are asked"
+    if problem.exercise.passages:  # A TOML file states the numbers that it wants, and cannot divide two `int`s.
+        return
     for name, _, value in given_numbers(problem.given):
         if abs(value) > LARGEST_DRAWN or value.denominator > LARGEST_DRAWN_DENOMINATOR:
             yield f"the drawn {name} has {numbers.text(value)}, which is not workable by hand"

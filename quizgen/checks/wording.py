@@ -11,6 +11,7 @@ from quizgen.core.givens import declarations
 from quizgen.files import read_toml
 from quizgen.papers import bank
 from quizgen.papers.catalogue import BUILT_IN, Catalogue
+from quizgen.papers.recipes.reading import read_recipe
 from quizgen.render.templating import templates
 
 
@@ -55,6 +56,10 @@ def _in_template(path: Path, catalogue: Catalogue) -> Iterator[str]:
 
 
 def _in_bank(path: Path, catalogue: Catalogue) -> Iterator[str]:
+    if path.parent.name == "exercises" and (name := path.stem.replace("_", "-")) in catalogue.levels:
+        recipe, title = read_recipe(path)
+        yield from (title.text, *(passage.text for passage in recipe.passages))
+        yield from (mistake.feedback.text for mistake in catalogue.exercise(name).mistakes)
     if path in bank.ready_papers(catalogue).values():
         yield str(read_toml(path).get("title", ""))
     for source in bank.problems(catalogue).values():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -55,7 +56,7 @@ class Part:
     kind: Kind
     symbol: str = ""
     axes: tuple[Axis, ...] = ()
-    weight: int = 1
+    weight: int | Fraction = 1
     asked: bool = True
     fixed: Mapping[Any, Any] = field(default_factory=dict)
     symmetric: bool = False

@@ -14,7 +14,6 @@ from quizgen.answers.discrete import Choice, Grouping, Label, Subset
 from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.numbers import Real
 from quizgen.answers.numeric import Direction, Number, Vector
-from quizgen.answers.polynomial import monomial_latex
 from quizgen.answers.symbolic import Equation, Expression, Function
 from quizgen.answers.tables import Index
 from quizgen.core.arithmetic import array
@@ -106,13 +105,13 @@ def _items(kind: Kind, key: Any) -> tuple[list[tuple[Math | Message | None, Kind
         powers = product(*(range(max(column) + 1) for column in zip((0,) * kind.size, *key.terms, strict=True)))
         terms = sorted((p for p in powers if sum(p) <= key.degree), key=lambda p: (sum(p), p), reverse=True)
         scale = _led_by_one if isinstance(kind, Equation) else list
-        headings = [Math(monomial_latex(p, kind.symbol) or "1") for p in terms]
+        headings = [Math(kind.monomial(p) or "1") for p in terms]
         return [(heading, Number()) for heading in headings], lambda value: scale(
             [value.terms.get(p, 0) for p in terms]
         )
     if isinstance(kind, Function):
         probes = sorted(kind.probes[::3], key=lambda probe: -abs(key(probe)))[:PROBES]
-        places = [Math(r"\mathbf{x} = (" + ", ".join(map(numbers.decimal, probe)) + ")") for probe in probes]
+        places = [Math(kind.point_latex(probe)) for probe in probes]
         return [(place, Number()) for place in places], lambda value: [value(probe) for probe in probes]
     if isinstance(kind, RowKind):
         titles = [heading if isinstance(heading, Message) else Math(heading) for heading in kind.headings]

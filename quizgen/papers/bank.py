@@ -64,7 +64,17 @@ def problems(catalogue: Catalogue) -> dict[str, Source]:
                     if here.setdefault(source.id, source) is not source:
                         raise InputError(f"the id '{source.id}' is already used in {here[source.id].place[0]}")
         found |= here
-    return found
+    return found | _unbanked(catalogue, found)
+
+
+def _unbanked(catalogue: Catalogue, banked: Mapping[str, Source]) -> dict[str, Source]:
+    """A question in one TOML file is a drawn problem of its own name, unless the bank has such a problem of it."""
+    drawn = {source.exercise for source in banked.values() if source.given is None}
+    return {
+        name: Source(name, id=name, topic=catalogue.topic_of(name), level=level if level in LEVELS else "medium")
+        for name, level in catalogue.levels.items()
+        if name not in drawn and name not in banked
+    }
 
 
 def places(path: Path, table: str, count: int) -> list[str]:

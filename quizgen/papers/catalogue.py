@@ -5,7 +5,7 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
@@ -14,6 +14,7 @@ from pathlib import Path
 import quizgen.exercises
 from quizgen.core.exercise import Exercise
 from quizgen.errors import InputError, unknown
+from quizgen.files import read_toml
 from quizgen.messages import Message
 
 BUILT_IN = Path(quizgen.exercises.__file__).parent
@@ -41,7 +42,12 @@ class Catalogue:
 
     def topic_of(self, name: str) -> str:
         path = _files(self.folders)[name]
-        return path.parent.name if path.is_relative_to(BUILT_IN) else OWN_TOPIC
+        return path.parent.name if path.is_relative_to(BUILT_IN) else _stated(path, "topic") or OWN_TOPIC
+
+    @property
+    def levels(self) -> dict[str, str]:
+        """Each exercise that is one TOML file, with the level that it states, if any."""
+        return {name: _stated(path, "level") for name, path in _files(self.folders).items() if path.suffix == ".toml"}
 
     def exercise(self, name: str) -> Exercise:
         files = _files(self.folders)
@@ -59,14 +65,36 @@ def topic_title(topic: str) -> Message | str:
 
 @cache
 def _files(folders: tuple[Path, ...]) -> dict[str, Path]:
-    own = [path for folder in folders for path in sorted(folder.glob("exercises/*.py"))]
-    paths = [*sorted(BUILT_IN.glob("*/*.py")), *own]
-    return {path.stem.replace("_", "-"): path for path in paths if path.stem[0] not in "_."}
+    found = _by_name(sorted(BUILT_IN.glob("*/*.py")))
+    for folder in folders:
+        found |= _by_name(sorted([*folder.glob("exercises/*.py"), *folder.glob("exercises/*.toml")]))
+    return found
+
+
+def _by_name(paths: list[Path]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in paths:
+        if path.stem[0] not in "_." and (other := found.setdefault(path.stem.replace("_", "-"), path)) != path:
+            raise InputError(f"this is an exercise of the same name as {other.name}; rename one of them", str(path))
+    return found
+
+
+@cache
+def _stated(path: Path, key: str) -> str:
+    """What a question's TOML file says for `key`. A fault in it is reported when that question is used, not before."""
+    with suppress(InputError):
+        stated = {name.lower(): value for name, value in read_toml(path).items()} if path.suffix == ".toml" else {}
+        return " ".join(str(stated.get(key, "")).lower().split())
+    return ""
 
 
 @cache
 def _load(name: str, path: Path, topic: str) -> Exercise:
-    if topic == OWN_TOPIC:
+    if path.suffix == ".toml":
+        from quizgen.papers.recipes.reading import read_exercise
+
+        return replace(read_exercise(path), name=name, topic=topic, source=path)
+    if not path.is_relative_to(BUILT_IN):
         return replace(_load_own(path), name=name, topic=topic, source=path)
     exercise: Exercise = importlib.import_module(f"quizgen.exercises.{topic}.{path.stem}").EXERCISE
     has_twin = (BUILT_IN.parent / "reference" / topic / path.name).exists()

@@ -16,6 +16,10 @@ CLOSEST_CALL = 0.02
 """Scores closer than this might change places through a student's rounding."""
 
 
+class DrawError(InputError):
+    """A fault that no further draw can get round."""
+
+
 def draw_problem(exercise: Exercise, options: Any, rng: Random) -> Problem:
     """The first workable problem on which every mistake shows; failing that, the one that hides the fewest."""
     best: tuple[int, Problem] | None = None
@@ -40,6 +44,8 @@ def workable_problems(exercise: Exercise, options: Any, rng: Random, draws: int)
                 continue
             problem = exercise.problem(written, options)
             sketch, is_sound = problem.sketch, True
+        except DrawError:
+            raise
         except InputError as error:
             failure = error
             continue

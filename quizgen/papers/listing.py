@@ -10,6 +10,8 @@ from quizgen.papers.catalogue import Catalogue
 
 
 def listing(catalogue: Catalogue) -> dict[str, list[dict[str, Any]]]:
+    topics = catalogue.topics
+    names = sorted(catalogue.names, key=lambda name: topics.index(catalogue.topic_of(name)))
     return {
         "exercises": [
             {
@@ -23,7 +25,7 @@ def listing(catalogue: Catalogue) -> dict[str, list[dict[str, Any]]]:
                     for name, declared in declarations(exercise.given).items()
                 },
             }
-            for exercise in map(catalogue.exercise, catalogue.names)
+            for exercise in map(catalogue.exercise, names)
         ],
         "problems": [
             {"id": source.id, "exercise": source.exercise, "topic": source.topic, "level": source.level}

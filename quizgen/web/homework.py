@@ -10,6 +10,7 @@ from typing import Any
 from flask import Blueprint, abort, request
 
 from quizgen.answers import grammar, spelling
+from quizgen.core.exercise import Exercise
 from quizgen.core.givens import Declaration, declarations, naming, plain_given, required
 from quizgen.core.options import choices, plain_options, spans
 from quizgen.errors import InputError, KeyMismatchError
@@ -102,6 +103,23 @@ def _view(catalogue: Catalogue, name: str, typed: str, templates: Templates) -> 
     return QuestionView(1, Dealer(paper, "").variant()[0], templates)
 
 
+def _fields(exercise: Exercise) -> dict[str, Declaration]:
+    """The givens that a student may fill in. One with a dot in its name only orders a part's choices."""
+    return {name: declared for name, declared in declarations(exercise.given).items() if "." not in name}
+
+
+def _takes_numbers(exercise: Exercise) -> bool:
+    return bool(exercise.draw and _fields(exercise))
+
+
+def _cause(failure: InputError | KeyMismatchError, exercise: Exercise) -> str:
+    """What is wrong with a visitor's numbers. The place in the instructor's own file is not theirs to see."""
+    if isinstance(failure, KeyMismatchError):
+        return str(failure)
+    is_in_file = str(exercise.source) in failure.place
+    return (InputError(failure.cause) if is_in_file else failure).describe(site_templates().translate)
+
+
 @pages.before_request
 def _allowed() -> None:
     if not site().homework:
@@ -111,14 +129,14 @@ def _allowed() -> None:
 @pages.get("/homework")
 def choose() -> str:
     catalogue = site().catalogue
-    exercises = [exercise for exercise in map(catalogue.exercise, catalogue.names) if exercise.draw]
+    exercises = [exercise for exercise in map(catalogue.exercise, catalogue.names) if _takes_numbers(exercise)]
     return page("homework", exercises=exercises, title_of=topic_title)
 
 
 @pages.route("/homework/<name>", methods=["GET", "POST"])
 def enter(name: str) -> Any:
     catalogue = site().catalogue
-    if name not in catalogue.names or not catalogue.exercise(name).draw:
+    if name not in catalogue.names or not _takes_numbers(catalogue.exercise(name)):
         abort(404)
     exercise, error = catalogue.exercise(name), ""
     numbers = {field: text for field, text in request.form.items() if field.startswith(("given.", "option."))}
@@ -136,20 +154,20 @@ def enter(name: str) -> Any:
                 source=None,
             )
         except (InputError, KeyMismatchError) as failure:
-            error = failure.describe(site_templates().translate) if isinstance(failure, InputError) else str(failure)
-    declared, example = (
-        declarations(exercise.given),
-        make_question(Slot(()), Source(name), catalogue, Random(0)).problem,
-    )
+            error = _cause(failure, exercise)
+    declared, posed = _fields(exercise), make_question(Slot(()), Source(name), catalogue, Random(0))
+    example = posed.problem
     conventions = {option: choices(exercise.options)[option] for option in plain_options(example.options)}
     examples = {
         f"given.{given}": as_typed(value, len(declared[given].sizes))
         for given, value in plain_given(example.given).items()
+        if given in declared
     }
     return page(
         "numbers",
         exercise=exercise,
         declared=declared,
+        example=QuestionView(1, posed, site_templates()).statement if exercise.passages else [],
         required=required(exercise.given),
         conventions=conventions,
         open_ended=spans(exercise.options),

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from quizgen.answers.formula import plain_variable
 from quizgen.answers.reader import layout
 from quizgen.answers.reader.names import Names, Target
 from quizgen.answers.reader.naming import LONGEST_NAME, with_headings, with_plain_relations
@@ -34,6 +35,7 @@ from quizgen.answers.symbolic import Equation, Expression, Function
 
 DIFFERENCE = re.compile(r"(?P<letter>[A-Za-z])_?(?P<i>\d)(\([xX]\)|)-(?P=letter)_?(?P<j>\d)\3")
 VARIABLES = re.compile(r"\((?:[xyzaαλ]_?\d?,)+[xyzaαλ]_?\d?\)")
+FUNCTION_NAME = re.compile(r"(?:[d∂](?=\w+/[d∂]))?(?P<head>[^\W\d_eπ])'{0,2}(?:\((?P<of>[\w,]+)\))?(?:/[d∂]\w+)?")
 
 Name = tuple[list[Target], ...]
 """What each name of a list such as `α1, α3` may stand for. Most lists have one name."""
@@ -229,6 +231,8 @@ def _formula_clause(tokens: Tokens, names: Names) -> Clause:
 def _formula_name(link: Link, names: Names) -> Name:
     """A name that is no variable, or a difference such as d₁(x) − d₂(x), which names the boundary 12."""
     tokens = link.tokens
+    if isinstance(names.item, Expression | Function) and names.item.variables:
+        return _own_formula_name(link, names, names.item)
     variables = names.item.letters if isinstance(names.item, Expression) else ()
     symbol = next((token for token in tokens if token.role not in WORDY), None)
     if symbol and symbol.text.lower() in (*variables, *"xyz"):
@@ -237,3 +241,19 @@ def _formula_name(link: Link, names: Names) -> Name:
         return _name(Link(names.tokenize(difference["letter"] + "".join(sorted(difference.group("i", "j"))))), names)
     has_variables = len(tokens) > 1 and VARIABLES.fullmatch(spelt(tokens[-1:]).replace(" ", ""))
     return _name(Link(tokens[:-1] if has_variables else tokens, link.relation), names)
+
+
+def _own_formula_name(link: Link, names: Names, kind: Expression | Function) -> Name:
+    """The same where the variables have names of their own. Then y, f'(t) or dy/dt may stand before an expression."""
+    variables, text = set(map(plain_variable, kind.variables)), spelt(link.tokens).replace(" ", "")
+    function = FUNCTION_NAME.fullmatch(text)
+    if _letter(plain_variable(function["head"] if function else text)) in map(_letter, variables):
+        return ()
+    arguments = set(map(plain_variable, re.findall(r"\w+", function["of"] or ""))) if function else set()
+    if function and arguments <= variables and not names.sizes and not isinstance(kind, Equation):
+        return ([names.whole],)
+    return _name(link, names)
+
+
+def _letter(variable: str) -> str:
+    return variable.rstrip("0123456789")

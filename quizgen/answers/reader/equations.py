@@ -4,7 +4,7 @@ import re
 
 from quizgen.answers import grammar
 from quizgen.answers.entry import Entry
-from quizgen.answers.formula import Formula, bind, parse_formula
+from quizgen.answers.formula import Formula, bind, bind_named, parse_formula
 from quizgen.answers.polynomial import Polynomial
 from quizgen.answers.reader.names import Names
 from quizgen.answers.reader.tokens import Tokens, leaves, meaningless, refuse_strays, spelt, split, written
@@ -45,7 +45,8 @@ def read_equation(kind: Equation, tokens: Tokens, names: Names) -> Entry:
 
 
 def read_function(kind: Function, tokens: Tokens, names: Names) -> Entry:
-    *earlier, last = map(Formula, _sides(tokens, Role.RELATION, size=len(kind.probes[0]), without_zero=True))
+    sides = _sides(tokens, Role.RELATION, size=len(kind.probes[0]), without_zero=True)
+    *earlier, last = (Formula(side, variables=kind.variables) for side in sides)
     kind.sample(last)
     for side in earlier:
         if not kind.matches(side, last, AGREED_DIGITS):
@@ -80,7 +81,9 @@ def _has_raised_indices(text: str, size: int) -> bool:
 
 
 def polynomial(kind: Expression, text: str) -> Polynomial:
-    value = grammar.evaluate(parse_formula(text), bind(kind.letters, Polynomial.variables(kind.size)))
+    unknowns = Polynomial.variables(kind.size)
+    bound = bind_named(kind.variables, unknowns) if kind.variables else bind(kind.letters, unknowns)
+    value = grammar.evaluate(parse_formula(text), bound)
     exact: Polynomial = Polynomial(kind.size) + value
     largest = max((abs(coefficient) for coefficient in exact.terms.values()), default=0)
     return exact.map(lambda c: 0 if isinstance(c, float) and abs(c) < 1e-13 * largest else c)

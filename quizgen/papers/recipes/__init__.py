@@ -1,1 +1,1 @@
-"""Exercises that are written as one TOML file, with no Python."""
+"""Questions in one TOML file. Such a recipe is read into an `Exercise` like any other; none of its text is ever run."""
