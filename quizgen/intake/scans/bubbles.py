@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from quizgen.exams.readings import Doubt, Reading
+from quizgen.intake.scans.outlines import INK
 from quizgen.intake.scans.pixels import PX, Array
-from quizgen.intake.scans.strokes import INK, Strokes
+from quizgen.intake.scans.strokes import Strokes
 
 CLEAR, UNSURE = 0.99, 0.6
 FIRM = 115

@@ -17,7 +17,9 @@ SLACK = 5
 """Pixels that an outline may be from its place. It is less than half of the gap between two boxes."""
 BAND = 4
 """Pixels on each side of a line's middle that the line may darken."""
-FAINTEST_LINE = 18
+FAINTEST_LINE, INK = 18, 55
+"""The least darkness, out of 255, of a printed line and of a stroke."""
+BARE, WRITTEN_ON = 2, 1
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _ring(ink: Array, place: Outline) -> Outline:
     best = int((typical - 0.3 * (shifts**2).sum(axis=0)[:, 0]).argmax())
     right, down = shifts[:, best, 0]
     seen = np.maximum(on[best], np.maximum(around(place.radius - 1.2)[best], around(place.radius + 1.2)[best]))
-    is_found = bool((seen > FAINTEST_LINE).mean() > 0.7 and typical[best] > FAINTEST_LINE / 2)
+    is_found = bool((seen > FAINTEST_LINE).mean() > 0.5 and typical[best] > FAINTEST_LINE / 2)
     return Outline(place.left + right, place.top + down, place.right + right, place.bottom + down, is_found)
 
 
@@ -126,8 +128,8 @@ def _lift_frame(original: Array, ink: Array, place: Outline) -> Outline:
     window = place.window(2)
     erased = np.zeros_like(ink[window])
     origin = window[0].start, window[1].start
-    _mark_bare_lines(original, erased, origin, top, bottom)
-    _mark_bare_lines(original.T, erased.T, origin[::-1], left, right)
+    _mark_lines(original, erased, origin, top, bottom)
+    _mark_lines(original.T, erased.T, origin[::-1], left, right)
     _erase(ink[window], erased)
     return outline
 
@@ -148,44 +150,41 @@ def _trace(ink: Array, row: float, start: float, end: float) -> _Line:
     columns = np.arange(round(start) - BAND, round(end) + BAND + 1)
     rows = row + np.interp(columns, first + (np.arange(count) + 0.5) * length, middles)
     on_line = ink[rows.round().astype(int) + np.array([[-1], [0], [1]]), columns].max(axis=0)
-    return _Line(columns, rows, bool((on_line[BAND:-BAND] > FAINTEST_LINE).mean() > 0.6))
+    return _Line(columns, rows, bool((on_line[BAND:-BAND] > FAINTEST_LINE).mean() > 0.3))
 
 
-BARE, WRITTEN_ON = 2, 1
-
-
-def _mark_bare_lines(ink: Array, marks: Array, origin: tuple[int, int], *lines: _Line) -> None:
+def _mark_lines(ink: Array, marks: Array, origin: tuple[int, int], *lines: _Line) -> None:
     """Mark two facing lines: `WRITTEN_ON` where there is more ink than in a bare line, and `BARE` elsewhere."""
     offsets = np.arange(-BAND - 1, BAND + 2)[:, None]
     rows = [line.rows.round().astype(int) + offsets for line in lines]
     strips = [ink[row, line.columns].astype(float) for row, line in zip(rows, lines, strict=True)]
-    inner = slice(2 * BAND, -2 * BAND)
-    thinnest = min(float(np.median(strip[2:-2, inner].sum(axis=0))) for strip in strips)
-    for line, row, strip in zip(lines, rows, strips, strict=True):
-        profile = np.sort(strip[:, inner], axis=1)[:, strip[:, inner].shape[1] // 2]
-        weight = min(profile[2:-2].sum(), 1.3 * thinnest + 130)
+    profiles = [_bare_profile(strip) for strip in strips]
+    thinnest = min(profile[2:-2].sum() for profile in profiles)  # A digit 1 may cover most of one line.
+    for line, row, strip, profile in zip(lines, rows, strips, profiles, strict=True):
+        bare = min(profile[2:-2].sum(), 1.3 * thinnest + 130)
         spread = np.sqrt((profile * offsets[:, 0] ** 2)[1:-1].sum() / max(1, profile[1:-1].sum()))
-        band = abs(row - line.rows) <= min(BAND, max(2.2, 1.2 + 1.6 * spread))
-        weights = (strip * band).sum(axis=0)
-        just_off = [
-            strip[band.argmax(axis=0) - 1, np.arange(len(weights))],
-            strip[len(strip) - band[::-1].argmax(axis=0), np.arange(len(weights))],
-        ]
-        is_crossed = (np.minimum(*just_off) > 50) | (np.maximum(*just_off) > 50) & (weights > weight + 60)
-        is_written_on = is_crossed | (weights > 1.25 * weight + 170)
+        band = abs(row - line.rows) <= np.clip(1.2 + 1.6 * spread, 2.2, BAND)
+        weights, along = (strip * band).sum(axis=0), np.arange(len(line.columns))
+        before = strip[band.argmax(axis=0) - 1, along] > INK
+        after = strip[len(strip) - band[::-1].argmax(axis=0), along] > INK
+        is_written_on = (before & after) | ((before | after) & (weights > bare + 60)) | (weights > 1.25 * bare + 170)
+        is_corner = np.minimum(along, along[::-1]) <= 2 * BAND
+        is_written_on &= before | after | ~is_corner
         place = row - origin[0], line.columns - origin[1]
         marks[place] = np.maximum(marks[place], band * np.where(is_written_on, WRITTEN_ON, BARE))
-        for end in (slice(None, 2 * BAND + 1), slice(-2 * BAND - 1, None)):
-            corner = place[0][:, end], place[1][end]
-            marks[corner] = np.maximum(
-                marks[corner], band[:, end] * np.where(np.maximum(*just_off)[end] > 50, WRITTEN_ON, BARE)
-            )
+
+
+def _bare_profile(strip: Array) -> Array:
+    """The usual ink across a line, leaving out its corners and the gaps that a black and white scan makes."""
+    inner = strip[:, 2 * BAND : -2 * BAND]
+    is_inked = inner[3:-3].max(axis=0) > FAINTEST_LINE
+    return np.asarray(np.median(inner[:, is_inked], axis=1)) if is_inked.any() else np.zeros(len(strip))
 
 
 def _erase(ink: Array, marks: Array) -> None:
     """Of the ink on the lines, keep what belongs to a stroke beside them, or is itself as long as a stroke."""
     ink[marks == BARE] = 0
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 50).view(np.uint8))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INK).view(np.uint8))
     off_the_line = np.bincount(labels[marks == 0], minlength=count)
     is_stroke = (off_the_line >= 4) | (stats[:, 2:4].max(axis=1) > 2.5 * PX)
     is_stroke[0] = False

@@ -12,9 +12,9 @@ from quizgen.exams.prints import PrintedBox, PrintedPaper
 from quizgen.exams.readings import Reading
 from quizgen.intake.handwriting.reader import read_boxes
 from quizgen.intake.scans import backs, bubbles, landmarks, outlines, pixels, straightening
-from quizgen.intake.scans.outlines import PAD
+from quizgen.intake.scans.outlines import INK, PAD
 from quizgen.intake.scans.pixels import DPI, PX, Array, Grey
-from quizgen.intake.scans.strokes import INK, Strokes
+from quizgen.intake.scans.strokes import Strokes
 
 Status = Literal["read", "blank", "foreign", "unidentified", "unaligned"]
 

@@ -41,11 +41,12 @@ def square(side: float) -> Array:
 def descreened(image: Grey) -> Grey:
     """A scan that shows grey as a spray of dots, made grey again. Any other is left as it is."""
     height, width = image.shape
-    middle = image[height // 5 : height * 4 // 5 : 3, width // 5 : width * 4 // 5].astype(np.int16)
-    if middle.size < 100:
+    rows = np.arange(height // 5, height * 4 // 5, 8)
+    if len(rows) < 10 or width < 10:
         return image
-    dots = np.minimum(middle[:, :-2], middle[:, 2:]) - middle[:, 1:-1] > 50
-    return blurred(image, 1.1) if dots.mean() > 0.015 else image
+    around = np.minimum.reduce([image[rows - 1, 1:-1], image[rows + 1, 1:-1], image[rows, :-2], image[rows, 2:]])
+    dots = (around.astype(np.int16) - image[rows, 1:-1] > 50).mean()
+    return image if dots < 0.001 else blurred(image, 0.85 if dots < 0.02 else 1.1)
 
 
 def paper_light(image: Array, mm: float) -> Array:

@@ -8,11 +8,9 @@ import numpy as np
 
 from quizgen.exams.prints import PrintedBox
 from quizgen.intake.scans import pixels
-from quizgen.intake.scans.outlines import Outline
+from quizgen.intake.scans.outlines import INK, Outline
 from quizgen.intake.scans.pixels import PX, Array
 
-INK = 60
-"""The least darkness of a stroke, out of 255."""
 NOBODY = -1
 
 # In millimetres:
