@@ -19,7 +19,8 @@ BAND = 4
 """Pixels on each side of a line's middle that the line may darken."""
 FAINTEST_LINE, INK = 18, 55
 """The least darkness, out of 255, of a printed line and of a stroke."""
-BARE, WRITTEN_ON = 2, 1
+DOT, WRITTEN_ON, BARE = 1, 2, 3
+"""What a stretch of line has on it. Where two lines meet, the greater holds."""
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def _trace(ink: Array, row: float, start: float, end: float) -> _Line:
 
 
 def _mark_lines(ink: Array, marks: Array, origin: tuple[int, int], *lines: _Line) -> None:
-    """Mark two facing lines: `WRITTEN_ON` where there is more ink than in a bare line, and `BARE` elsewhere."""
+    """Mark two facing lines: stretches with more ink than a bare line are `WRITTEN_ON`, or have a `DOT`."""
     offsets = np.arange(-BAND - 1, BAND + 2)[:, None]
     rows = [line.rows.round().astype(int) + offsets for line in lines]
     strips = [ink[row, line.columns].astype(float) for row, line in zip(rows, lines, strict=True)]
@@ -167,25 +168,30 @@ def _mark_lines(ink: Array, marks: Array, origin: tuple[int, int], *lines: _Line
         weights, along = (strip * band).sum(axis=0), np.arange(len(line.columns))
         before = strip[band.argmax(axis=0) - 1, along] > INK
         after = strip[len(strip) - band[::-1].argmax(axis=0), along] > INK
-        is_written_on = (before & after) | ((before | after) & (weights > bare + 60)) | (weights > 1.25 * bare + 170)
         is_corner = np.minimum(along, along[::-1]) <= 2 * BAND
-        is_written_on &= before | after | ~is_corner
+        is_touched = (before & after) | ((before | after) & (weights > bare + 60))
+        is_thick = (weights > 1.25 * bare + 170) & ~is_corner
+        is_thicker = (weights > 1.08 * bare + 35) & ~is_corner
+        is_written_on = is_touched | is_thick | (is_thicker & (np.convolve(is_touched, np.ones(21), "same") > 0))
+        is_dot = is_thick & (weights > np.sort(weights)[len(weights) * 4 // 5] + 200)
         place = row - origin[0], line.columns - origin[1]
-        marks[place] = np.maximum(marks[place], band * np.where(is_written_on, WRITTEN_ON, BARE))
+        marks[place] = np.maximum(marks[place], band * np.where(is_dot, DOT, np.where(is_written_on, WRITTEN_ON, BARE)))
 
 
 def _bare_profile(strip: Array) -> Array:
     """The usual ink across a line, leaving out its corners and the gaps that a black and white scan makes."""
     inner = strip[:, 2 * BAND : -2 * BAND]
     is_inked = inner[3:-3].max(axis=0) > FAINTEST_LINE
-    return np.asarray(np.median(inner[:, is_inked], axis=1)) if is_inked.any() else np.zeros(len(strip))
+    return np.sort(inner[:, is_inked])[:, is_inked.sum() // 2] if is_inked.any() else np.zeros(len(strip))
 
 
 def _erase(ink: Array, marks: Array) -> None:
     """Of the ink on the lines, keep what belongs to a stroke beside them, or is itself as long as a stroke."""
     ink[marks == BARE] = 0
+    if not ink[marks > 0].any():
+        return
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INK).view(np.uint8))
-    off_the_line = np.bincount(labels[marks == 0], minlength=count)
+    off_the_line = np.bincount(labels[marks <= DOT], minlength=count)
     is_stroke = (off_the_line >= 4) | (stats[:, 2:4].max(axis=1) > 2.5 * PX)
     is_stroke[0] = False
     ink[(marks > 0) & ~cv2.dilate(is_stroke[labels].view(np.uint8), pixels.square(3)).view(bool)] = 0

@@ -23,10 +23,13 @@ class _Pass:
     tile: float
     reach: float
     waves: tuple[tuple[float, float], ...]
+    enough: float
+    """The pass is repeated if it moves a tile by more than this."""
 
 
-COARSE = _Pass(4, 26, 9, ((3.5, 80), (0.4, 25)))
-FINE = _Pass(2, 16, 1.8, ((0.5, 40), (0.2, 14)))
+COARSE = _Pass(4, 26, 9, ((3.5, 80), (0.4, 25)), 1.2)
+FINE = _Pass(2, 16, 1.8, ((0.5, 40), (0.2, 14)), 0.6)
+MOST_ROUNDS = 3
 LEAST_MATCH = 0.35
 """The correlation below which a tile is taken to be hidden or written over."""
 
@@ -40,11 +43,11 @@ def straighten(image: Grey, size: str, anchors: tuple[Array, Array], printed: Ar
     """The page at `DPI`, on white. `printed` is what is known of its print, which matters most where `near` is set."""
     sheet = _Sheet(image, size, *anchors)
     if near.any():
-        wanted = _ink(pixels.resized(printed, 1 / COARSE.shrink))
-        for _ in range(3):
-            if sheet.follow(COARSE, wanted, None) < 1:
-                break
-        sheet.follow(FINE, _ink(pixels.resized(printed, 1 / FINE.shrink)), near)
+        for how in (COARSE, FINE):
+            wanted = _ink(pixels.resized(printed, 1 / how.shrink))
+            for _ in range(MOST_ROUNDS):
+                if sheet.follow(how, wanted, near if how is FINE else None) < how.enough:
+                    break
     page = pixels.evenly_lit(sheet.render(1), PX)
     return pixels.whitened(page, _black(page, anchors[0]))
 

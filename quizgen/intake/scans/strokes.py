@@ -20,7 +20,8 @@ OVERSHOOT = 2.0, 3.0
 """How far a box's own strokes may leave it."""
 MARGIN = 1.0
 TALLEST_PRINT = 3.9
-NEAREST_PRINT = 1.3
+NEAREST_PRINT = 0.5
+FARTHEST_MINUS = 2.5
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Strokes:
     """The connected marks near the boxes of a page.
 
     `ink` has the straight outlines erased. Without `printed`, the ink of the blank page, a mark outside the boxes
-    counts as writing only if it is too tall, or too near to a box, to be a label.
+    counts as writing only if it looks like a minus sign, or is too tall or too near to a box to be a label.
     """
 
     def __init__(
@@ -106,7 +107,9 @@ class Strokes:
             across = np.maximum(self.edges[:, 0] - (x + width), x - self.edges[:, 2]).clip(0) / PX
             down = np.maximum(self.edges[:, 1] - (y + height), y - self.edges[:, 3]).clip(0) / PX
             distances = np.hypot(across, down)
-            is_writing = self.knows_print or height > TALLEST_PRINT * PX or distances[index] < NEAREST_PRINT
+            is_minus = width > 2 * height and down[index] == 0 and across[index] < FARTHEST_MINUS
+            is_no_label = is_minus or height > TALLEST_PRINT * PX or distances[index] < NEAREST_PRINT
+            is_writing = self.knows_print or is_no_label
             if is_writing and distances[index] < distances.min() + 1.5:
                 return True
         return False
