@@ -268,6 +268,7 @@ def test_pages_that_cannot_be_read_say_why(crops):
     first, second, foreign = blank(), blank(replace(CODE, page=2)), replace(CODE, exam=7)
     cases = [
         (without(first, codes[0], *markers[:2]), "read", CODE),
+        (np.pad(first[112:-112], ((112, 112), (0, 0)), constant_values=255), "read", CODE),
         (blank(foreign), "foreign", foreign),
         (without(first, *markers), "unaligned", CODE),
         (without(first, *codes), "unidentified", None),

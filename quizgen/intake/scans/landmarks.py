@@ -7,24 +7,16 @@ from functools import cache
 
 import cv2
 import numpy as np
-import zxingcpp
 
 from quizgen.exams import page_marks
 from quizgen.exams.page_marks import MM, PageCode
-from quizgen.intake.scans import pixels
+from quizgen.intake.scans import pixels, qr
 from quizgen.intake.scans.pixels import Array, Grey
 
-MODULES = 21
-"""Along a QR code of version 1."""
-MODULE = 6
-"""Its pixels, in the patch that is cut out round a code."""
 CODE_SIZE = page_marks.CODE_SIZE / MM
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
-QR = zxingcpp.barcode_formats_from_str("QRCode")
 SEARCH_SIDE = 1750
 """Markers are sought in a copy with about this many pixels along it."""
-SHOW_THROUGH = 0.6
-"""Print that is lighter than this share of the paper's brightness is on the other side of the sheet."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +44,24 @@ def find_landmarks(image: Grey) -> Landmarks:
     factor = 2.0 ** -max(0, round(np.log2(max(image.shape) / SEARCH_SIDE) - 0.1))
     small = pixels.resized(image, factor)
     markers, is_crowded = _find_markers(image, small, factor)
-    seen = [(code, (corners + 0.5) / factor - 0.5) for code, corners in _codes_in(small)]
-    size = _likelier_size(markers) if len(markers) >= 3 else None
-    if size:
+    seen = [(code, (corners + 0.5) / factor - 0.5) for code, corners in qr.codes_in(small)]
+    unread = []
+    if len(markers) >= 3:
+        size = _likelier_size(markers)
         placed = [place for _, corners in seen if (place := _code_place(corners, markers, size)) is not None]
         is_crowded |= len(placed) < len(seen)
         for place in _code_places(size):
             if not any(np.array_equal(place, other) for other in placed):
-                seen += _code_at(image, place, _local_view(markers, size, place))
-    if not seen and not size:
-        seen = next(filter(None, map(_codes_in, _treatments(image, 1))), [])
-    codes = {code for code, _ in seen}
+                patch, to_picture = _patch(image, place, _local_view(markers, size, place))
+                found = qr.codes_with_effort(patch)
+                seen += [(code, projected(corners, to_picture)) for code, corners in found]
+                unread += [] if found else [patch]
+    elif not seen and not is_crowded:
+        seen = qr.codes_with_effort(image)
+    codes = {code for code, _ in seen} | qr.mended_codes(unread)
     is_crowded |= len(codes) > 1
     code = codes.pop() if codes and not is_crowded else None
-    return Landmarks(code, markers, [corners for _, corners in seen if len(corners)], is_crowded)
+    return Landmarks(code, markers, [corners for _, corners in seen], is_crowded)
 
 
 def projected(points: Array, homography: Array) -> Array:
@@ -101,7 +97,7 @@ def _find_markers(image: Grey, small: Array, factor: float) -> tuple[dict[int, A
         found = [
             (int(number), (outline.reshape(4, 2).astype(float) + 0.5) / scale - 0.5)
             for number, outline in zip(np.ravel(numbers) if outlines else [], outlines, strict=True)
-            if _is_printed(attempt, outline.reshape(4, 2))
+            if pixels.is_printed(attempt, outline.reshape(4, 2))
         ]
         counts = Counter(number for number, _ in found)
         if sum(count > 1 for count in counts.values()) > 1:
@@ -117,13 +113,6 @@ def _marker_attempts(image: Grey, small: Array, factor: float) -> Iterator[tuple
     yield pixels.blurred(pixels.evenly_lit(small, max(small.shape) / 330), 1), factor
     if factor < 1:
         yield pixels.resized(image, 2 * factor), 2 * factor
-
-
-def _is_printed(image: Array, corners: Array) -> bool:
-    x, y, width, height = cv2.boundingRect((corners + (corners - corners.mean(axis=0)) * 0.3).astype(np.int32))
-    patch = image[max(0, y) : y + height, max(0, x) : x + width]
-    dark, light = np.percentile(patch, [5, 90]) if patch.size else (1, 1)
-    return bool(dark < SHOW_THROUGH * light)
 
 
 def _marker_points(markers: dict[int, Array], size: str) -> tuple[Array, Array]:
@@ -181,75 +170,11 @@ def _code_place(corners: Array, markers: dict[int, Array], size: str) -> Array |
     return None
 
 
-def _codes_in(image: Array) -> list[tuple[PageCode, Array]]:
-    found = []
-    for barcode in zxingcpp.read_barcodes(image, QR, try_rotate=False, try_downscale=False):
-        at = barcode.position
-        corners = np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]) - 0.5
-        if (code := page_marks.read_page_code(barcode.text)) and _is_printed(image, corners):
-            found.append((code, corners))
-    return found
-
-
-def _treatments(image: Array, blur: float) -> Iterator[Array]:
-    yield image
-    soft = pixels.blurred(image, blur)
-    yield soft
-    yield cv2.addWeighted(soft, 3, pixels.blurred(image, 3 * blur), -2, 0)
-
-
-def _code_at(image: Grey, place: Array, view: Array) -> list[tuple[PageCode, Array]]:
-    """The code that should be at `place`, with its corners if they are known."""
-    step, margin = CODE_SIZE / MODULES / MODULE, 10 * MODULE
+def _patch(image: Grey, place: Array, view: Array) -> tuple[Array, Array]:
+    """The surroundings of a code's `place`, upright, and the view from them to the picture."""
+    step, margin = CODE_SIZE / qr.MODULES / qr.MODULE, 10 * qr.MODULE
     left, top = place[0] - margin * step
     to_picture = view @ np.array([(step, 0, left), (0, step, top), (0, 0, 1)])
-    side = MODULES * MODULE + 2 * margin
+    size = (qr.MODULES * qr.MODULE + 2 * margin,) * 2
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpPerspective(image, to_picture, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    for treated in _treatments(patch, 1.2):
-        if found := _codes_in(treated):
-            return [(code, projected(corners, to_picture)) for code, corners in found]
-    code = _mended_code(pixels.evenly_lit(patch, 1 / step))
-    return [(code, np.empty((0, 2)))] if code else []
-
-
-@cache
-def _fixed_modules() -> Array:
-    """What every code has: 1 where it is light, -1 where it is dark, and 0 where codes differ."""
-    ring = np.maximum(*np.abs(np.mgrid[-3:5, -3:5]))
-    finder = np.where((ring == 2) | (ring == 4), 1, -1)
-    fixed = np.zeros((MODULES, MODULES), np.float32)
-    fixed[:8, :8], fixed[:8, -8:], fixed[-8:, :8] = finder, finder[:, ::-1], finder[::-1]
-    fixed[6, 8:13] = fixed[8:13, 6] = -1, 1, -1, 1, -1
-    return fixed
-
-
-def _mended_code(patch: Array) -> PageCode | None:
-    """Read a code that is blurred, or has lost a corner pattern, from its modules where they ought to be."""
-    fixed = _fixed_modules()
-    soft = pixels.blurred(patch.astype(np.float32), 1.2)
-    outline = np.pad(np.where(fixed == 0, -0.3, fixed), 1, constant_values=1).astype(np.float32)
-    fits = []
-    for across in (1, 0.97, 1.03, 0.92, 1.08, 0.86):
-        for down in (1, 0.96, 1.04):
-            steps = np.array([across, down]) * MODULE
-            template = cv2.resize(outline, None, fx=steps[0], fy=steps[1], interpolation=cv2.INTER_NEAREST_EXACT)
-            _, score, _, corner = cv2.minMaxLoc(cv2.matchTemplate(soft, template, cv2.TM_CCOEFF_NORMED))
-            fits.append((score, corner + 1.5 * steps - 0.5, steps))
-    for score, first, steps in sorted(fits, key=lambda fit: -fit[0])[:6]:
-        if score < 0.25:
-            break
-        for nudge in ((0, 0), (1.5, 0), (-1.5, 0), (0, 1.5), (0, -1.5)):
-            grid = np.column_stack([np.diag(steps), first + nudge])
-            modules = cv2.warpAffine(soft, grid, fixed.shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-            dark, light = np.percentile(modules, [10, 90])
-            if dark > SHOW_THROUGH * light:
-                return None
-            for sharpness in (0, 1, 2.5):
-                sharp = modules + sharpness * (modules - pixels.blurred(modules, 0.8))
-                is_light = np.where(fixed == 0, sharp > (dark + light) / 2, fixed > 0)
-                drawn = np.pad(is_light, 4, constant_values=True).repeat(2, 0).repeat(2, 1).astype(np.uint8) * 255
-                barcode = zxingcpp.read_barcode(drawn, QR, is_pure=True)
-                if barcode and (code := page_marks.read_page_code(barcode.text)):
-                    return code
-    return None
+    return cv2.warpPerspective(image, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), to_picture

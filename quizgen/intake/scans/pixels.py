@@ -14,6 +14,8 @@ DPI = 200
 """Of a straightened page."""
 PX = DPI / 25.4
 """Its pixels in a millimetre."""
+SHOW_THROUGH = 0.6
+"""Print that is lighter than this share of the paper's brightness is on the other side of the sheet."""
 
 cv2.setNumThreads(1)  # Pages are spread over processes.
 
@@ -68,6 +70,14 @@ def whitened(image: Array, black: float) -> Array:
     white = max(min(middle - 2.2 * (middle - low), 250), 190)
     black = min(black, white - 100)
     return cv2.LUT(image, np.interp(np.arange(256), [black, white], [0, 255]).round().astype(np.uint8))
+
+
+def is_printed(image: Array, corners: Array) -> bool:
+    """Whether the pattern within these corners is on this side of the sheet."""
+    x, y, width, height = cv2.boundingRect((corners + (corners - corners.mean(axis=0)) * 0.3).astype(np.int32))
+    patch = image[max(0, y) : y + height, max(0, x) : x + width]
+    dark, light = np.percentile(patch, [5, 90]) if patch.size else (1, 1)
+    return bool(dark < SHOW_THROUGH * light)
 
 
 def jpeg(image: Array) -> bytes:
