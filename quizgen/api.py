@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from quizgen.intake.filing import Withdrawal
     from quizgen.printing.building import Built
     from quizgen.printing.reprinting import Redrawn, Reprinted
+    from quizgen.reports.scanning import Scanned
 
 __all__ = [
     "InputError",
@@ -40,6 +41,7 @@ __all__ = [
     "override",
     "redraw",
     "reprint",
+    "scan",
     "sheet",
     "solve",
     "untranslated",
@@ -228,6 +230,13 @@ def grade(
 
     run = Run(Path(exam), workers, [settle] if isinstance(settle, str) else settle, corrected_key, feedback)
     return run.grade([Path(path) for path in submissions], [Path(path) for path in marks])
+
+
+def scan(exam: Location, *files: Location, feedback: bool = True, workers: Workers = Workers()) -> "Scanned":
+    """Add scanned pages to the exam's record, read their boxes, and grade all of it. It needs the extra `scan`."""
+    from quizgen.reports import runs, scanning
+
+    return scanning.scan(runs.Run(Path(exam), workers, False, False, feedback), [Path(path) for path in files])
 
 
 def withdraw(exam: Location, file: Location | int, reason: str = "") -> "Withdrawal":

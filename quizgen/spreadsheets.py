@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 Row = Sequence[Any]
+PICTURE_WIDTH = 520
+"""In pixels."""
 
 
 def inert(text: str) -> str:
@@ -21,8 +23,17 @@ def as_csv(rows: Iterable[Row], *, for_excel: bool = True) -> bytes:
     return file.getvalue().encode("utf-8-sig" if for_excel else "utf-8", errors="replace")
 
 
-def as_xlsx(sheets: Mapping[str, Sequence[Row]], *, header: int = 0, frozen_columns: int = 1) -> bytes:
-    """A workbook in which every string, even an empty one, is a Text cell. `header` is that row's position."""
+def as_xlsx(
+    sheets: Mapping[str, Sequence[Row]],
+    *,
+    header: int = 0,
+    frozen_columns: int = 1,
+    pictures: tuple[int, Sequence[bytes]] | None = None,
+) -> bytes:
+    """A workbook in which every string, even an empty one, is a Text cell. `header` is that row's position.
+
+    `pictures` are a column's position, and a PNG to stand in it for each row under the header.
+    """
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
@@ -35,6 +46,8 @@ def as_xlsx(sheets: Mapping[str, Sequence[Row]], *, header: int = 0, frozen_colu
         for n, column in enumerate(zip(*rows[header : header + 50], strict=False), 1):
             longest = max(len(line) for value in column for line in str(value).split("\n"))
             sheet.column_dimensions[get_column_letter(n)].width = min(60, max(10, longest + 3))
+        if pictures:
+            _add_pictures(sheet, get_column_letter(pictures[0] + 1), header + 2, pictures[1])
         for position, row in enumerate(rows):
             cells = list(row)
             for n, value in enumerate(row):
@@ -49,3 +62,15 @@ def as_xlsx(sheets: Mapping[str, Sequence[Row]], *, header: int = 0, frozen_colu
     file = io.BytesIO()
     workbook.save(file)
     return file.getvalue()
+
+
+def _add_pictures(sheet: Any, column: str, first_row: int, pictures: Sequence[bytes]) -> None:
+    from openpyxl.drawing.image import Image
+
+    sheet.column_dimensions[column].width = PICTURE_WIDTH / 7 + 1  # In characters of seven pixels.
+    for row, data in enumerate(pictures, first_row):
+        image = Image(io.BytesIO(data))
+        scale = min(0.5, PICTURE_WIDTH / image.width)
+        image.width, image.height = image.width * scale, image.height * scale
+        sheet.row_dimensions[row].height = 0.75 * image.height + 3  # In points.
+        sheet.add_image(image, f"{column}{row}")

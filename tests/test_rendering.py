@@ -69,7 +69,8 @@ def test_an_exam_paper_has_its_title_block_and_a_stamp_on_every_page(quizgen):
     starts = [n for n, page in enumerate(pile) if "Page 1 of" in page]
     assert len(starts) == 2 and all(n % 2 == 0 for n in starts) and len(pile) % 2 == 0
     key = " ".join(pages(next(Path("exam/instructor/keys").iterdir())))
-    assert "9 × 0.889" in key and "read the wrong way round" in key
+    assert "9 × 0.889" in key and "M1" in key and "read the wrong way round" not in key
+    assert "read the wrong way round" in " ".join(pages("exam/instructor/mistakes.pdf"))
 
 
 def test_titles_and_names_print_as_typed_in_every_format(quizgen):

@@ -177,6 +177,16 @@ def run_grade(options: Namespace) -> None:
         _print_lines(summary(results, options.exam, lists_accepted=bool(options.settle or options.settle_student)))
 
 
+def run_scan(options: Namespace) -> None:
+    scanned = api.scan(options.exam, *options.files, feedback=not options.no_feedback, workers=workers(options))
+    if options.json:
+        print_json(scanned.data())
+    else:
+        _print_lines(
+            [*summary(scanned.results, options.exam, lists_accepted=False), f"Pages read now: {scanned.added}"]
+        )
+
+
 def _print_lines(lines: Iterable[str]) -> None:
     """They may hold students' text, whose control characters must not reach the terminal."""
     for line in lines:

@@ -109,6 +109,17 @@ def parser() -> argparse.ArgumentParser:
         "--no-feedback", action="store_true", help="write no pages for students, and remove the last run's"
     )
 
+    sub = command(
+        "scan", "read scanned or photographed scripts into an exam's record, and grade", "--json", "--workers"
+    )
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument(
+        "files", nargs="+", metavar="FILE", help="PDF, TIFF, JPEG, PNG or HEIC, or folders or zips of them"
+    )
+    sub.add_argument(
+        "--no-feedback", action="store_true", help="write no pages for students, and remove the last run's"
+    )
+
     sub = command("withdraw", "take a submitted file out of every later grading")
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("file", metavar="FILE", help="a file, folder or zip; or a submitted file's name or number")

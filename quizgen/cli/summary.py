@@ -1,5 +1,6 @@
 """A grading run, as lines for the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,12 +37,24 @@ def summary(results: "Results", exam: str, *, lists_accepted: bool) -> Iterator[
     if results.trial:
         yield "This was a trial of the key. Nothing was stored, and the results are as they were."
         return
+    if results.pages:
+        yield from _scans(results, Path(exam, "instructor", "results"))
     yield f"Settled, and in moodle.csv and canvas.csv: {len(results.released)}. Waiting, and left out: {len(waiting)}."
     if waiting:
         yield "Enter what is missing in a --marks file, or accept it all as it stands with --settle."
     if results.released:
         yield f"In Moodle, import into a grade item whose maximum is {points_text(results.released[0].points)}."
     yield f"Results: {Path(exam, 'instructor', 'results')}"
+
+
+def _scans(results: "Results", folder: Path) -> Iterator[str]:
+    statuses = Counter(page.status for page in results.pages)
+    yield f"Scanned pages: {', '.join(f'{count} {status}' for status, count in statuses.most_common())}."
+    boxes = [box for box in results.boxes if box.crops]
+    waiting = sum(not box.settled for box in boxes)
+    yield f"Scanned boxes: {len(boxes) - waiting} settled" + (
+        f", {waiting} to look at in {folder / 'boxes.xlsx'}" if waiting else "."
+    )
 
 
 def _kinds(notes: Sequence["Note"]) -> str:

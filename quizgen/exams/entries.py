@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from quizgen.exams.pages import Page
 from quizgen.exams.review import Note
 
 
@@ -20,6 +21,8 @@ class Submission:
     received: str
     """The same for all the files of one command."""
     number: int = 0
+    pages: int = 0
+    """How many a scan has. The record keeps a picture of each, in place of the file."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +83,13 @@ class Contents:
 
 @dataclass(frozen=True)
 class Entries:
-    """All that a record holds but the files' bytes, oldest first. `notes` are by submission."""
+    """All that a record holds but the files' bytes and the pictures, oldest first. `notes` are by submission."""
 
     submissions: Mapping[int, Submission]
     scripts: Sequence[Script]
     decisions: Sequence[Decision]
     notes: Sequence[tuple[int, Note]]
+    pages: Sequence[Page] = ()
 
     @cached_property
     def withdrawn(self) -> set[int]:
@@ -103,11 +107,12 @@ class Entries:
         A file that was passed both ways is the instructor's own. A file's notes give way to those of its next version.
         """
         own = {submission.digest for submission in self.standing if submission.is_own}
-        kept = {s.number: s for s in self.standing if s.is_own or s.digest not in own}
+        kept = {s.number: s for s in self.standing if s.is_own or s.pages or s.digest not in own}
         latest = set({submission.origin: number for number, submission in kept.items()}.values())
         return Entries(
             kept,
             [script for script in self.scripts if script.submission in kept],
             [decision for decision in self.decisions if decision.submission in kept or decision.submission is None],
             [(number, note) for number, note in self.notes if number in latest],
+            [page for page in self.pages if page.submission in kept],
         )

@@ -47,6 +47,14 @@ class PrintedPaper:
     pages: int
     boxes: Sequence[PrintedBox]
 
+    @property
+    def parts(self) -> dict[int, list[str]]:
+        """The parts, such as q1.alpha, that have boxes on each page."""
+        found: dict[int, dict[str, None]] = {}
+        for box in (box for box in self.boxes if box.holds != "id"):
+            found.setdefault(box.page, {})[".".join(box.field.split(".")[:2])] = None
+        return {page: list(parts) for page, parts in found.items()}
+
 
 def write_print(instructor: Path, number: int, papers: Mapping[str, PrintedPaper]) -> None:
     """Keep the papers that one command printed, by variant. Those with the same boxes share an entry."""

@@ -4,8 +4,9 @@ Its write lock is also the lock on the exam's folder, so commands take turns, an
 """
 
 import getpass
+import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,10 +15,12 @@ from typing import Any
 
 from quizgen.errors import InputError
 from quizgen.exams.entries import Contents, Decision, Entries, Script, Submission
+from quizgen.exams.pages import Page, ScannedBox
+from quizgen.exams.readings import Reading
 from quizgen.exams.review import Note
 
 FILE = "record.sqlite3"
-VERSION = 1
+VERSION = 2
 TABLES = {
     "file": "digest TEXT PRIMARY KEY ON CONFLICT IGNORE, data BLOB",
     "submission": "number INTEGER PRIMARY KEY, name TEXT, origin TEXT, digest TEXT REFERENCES file, is_own INTEGER, received TEXT",
@@ -26,6 +29,11 @@ TABLES = {
     "decision": "kind TEXT, student TEXT, field TEXT, value TEXT, why TEXT, who TEXT, made TEXT, submission INTEGER REFERENCES submission",
     "note": "submission INTEGER REFERENCES submission, kind TEXT, message TEXT, student TEXT, place TEXT",
 }  # fmt: skip
+SCAN_TABLES = {
+    "page": "number INTEGER PRIMARY KEY, submission INTEGER REFERENCES submission, position INTEGER, status TEXT, variant TEXT, print INTEGER, page INTEGER, parts TEXT, picture BLOB, UNIQUE (submission, position)",
+    "box": "number INTEGER PRIMARY KEY, page INTEGER REFERENCES page, field TEXT, choice TEXT, holds TEXT, candidates TEXT, doubt TEXT, crop BLOB",
+}  # fmt: skip
+"""Since version 2, as is the column `pages` of a submission."""
 
 
 class ExamRecord:
@@ -38,10 +46,13 @@ class ExamRecord:
             raise InputError("this record was written by a newer quizgen; upgrade quizgen", FILE)
         self.is_new = version == 0
         if self.is_new:
-            self._create()
+            self._create(TABLES)
+        if version < 2:
+            database.execute("ALTER TABLE submission ADD COLUMN pages INTEGER DEFAULT 0")
+            self._create(SCAN_TABLES)
 
-    def _create(self) -> None:
-        for table, columns in TABLES.items():
+    def _create(self, tables: Mapping[str, str]) -> None:
+        for table, columns in tables.items():
             self._database.execute(f"CREATE TABLE {table} ({columns})")
             for change in ("UPDATE", "DELETE"):
                 self._database.execute(
@@ -50,9 +61,10 @@ class ExamRecord:
                 )
         self._database.execute(f"PRAGMA user_version = {VERSION}")
 
-    def submit(self, submission: Submission, data: bytes, contents: Contents) -> None:
-        """Add a file, with what was read in it."""
-        self._insert("file", {"digest": submission.digest, "data": data})
+    def submit(self, submission: Submission, data: bytes | None, contents: Contents) -> int:
+        """Add a file, with what was read in it, and give its number. A scan has no `data`: its pages follow."""
+        if data is not None:
+            self._insert("file", {"digest": submission.digest, "data": data})
         number = self._insert("submission", vars(submission) | {"number": None})
         for script in contents.scripts:
             heading = {name: value for name, value in vars(script).items() if name != "responses"}
@@ -63,6 +75,20 @@ class ExamRecord:
         for note in contents.notes:
             remark = {"kind": note.kind, "message": note.message, "student": note.student, "place": note.where}
             self._insert("note", remark | {"submission": number})
+        return number
+
+    def add_page(self, page: Page, picture: bytes, crops: Sequence[bytes]) -> None:
+        """Unless another run has just added it."""
+        known = "SELECT 1 FROM page WHERE submission = ? AND position = ?"
+        if self._database.execute(known, [page.submission, page.position]).fetchone():
+            return
+        heading = {name: value for name, value in vars(page).items() if name != "boxes"}
+        number = self._insert("page", heading | {"number": None, "parts": json.dumps(page.parts), "picture": picture})
+        rows = [
+            (number, box.field, box.choice, box.holds, json.dumps(box.reading.candidates), box.reading.doubt, crop)
+            for box, crop in zip(page.boxes, crops, strict=True)
+        ]
+        self._database.executemany("INSERT INTO box VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def decide(self, decisions: Iterable[Decision]) -> None:
         """Add decisions, made now by the user who runs this."""
@@ -79,19 +105,41 @@ class ExamRecord:
             [Script(**row, responses=responses.get(row["number"], {})) for row in self._rows("script")],
             [Decision(**row) for row in self._rows("decision")],
             [(submission, Note(*note)) for submission, *note in self._rows("note")],
+            self._pages(),
         )
+
+    def _pages(self) -> list[Page]:
+        boxes: dict[int, list[ScannedBox]] = {}
+        for page, *box, candidates, doubt, number in self._rows(
+            "box", "page, field, choice, holds, candidates, doubt, number"
+        ):
+            reading = Reading(tuple(map(tuple, json.loads(candidates))), doubt)
+            boxes.setdefault(page, []).append(ScannedBox(box[0], box[1], box[2], reading, number))
+        pages = []
+        for row in self._rows("page", "number, submission, position, status, variant, print, page, parts"):
+            parts = {int(page): listed for page, listed in json.loads(row["parts"]).items()}
+            pages.append(replace(Page(**row), parts=parts, boxes=boxes.get(row["number"], ())))
+        return pages
+
+    def picture(self, page: int) -> bytes:
+        """A JPEG; nothing for a page that could not be opened."""
+        return bytes(self._database.execute("SELECT picture FROM page WHERE number = ?", [page]).fetchone()[0])
+
+    def crop(self, box: int) -> bytes:
+        """A PNG of a box and what is round it."""
+        return bytes(self._database.execute("SELECT crop FROM box WHERE number = ?", [box]).fetchone()[0])
 
     def data(self, submission: Submission) -> bytes:
         return bytes(
             self._database.execute("SELECT data FROM file WHERE digest = ?", [submission.digest]).fetchone()[0]
         )
 
-    def _rows(self, table: str) -> Iterable[Any]:
-        return self._database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+    def _rows(self, table: str, columns: str = "*") -> Iterable[Any]:
+        return self._database.execute(f"SELECT {columns} FROM {table} ORDER BY rowid")
 
-    def _insert(self, table: str, row: Mapping[str, Any]) -> int | None:
+    def _insert(self, table: str, row: Mapping[str, Any]) -> int:
         statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        return self._database.execute(statement, list(map(_storable, row.values()))).lastrowid
+        return self._database.execute(statement, list(map(_storable, row.values()))).lastrowid or 0
 
 
 @contextmanager

@@ -27,6 +27,15 @@ Concern = Literal[
     "earlier entry",
     "outdated mark",
     "needs a hand mark",
+    "unsettled box",
+    "unconfirmed ID",
+    "missing page",
+    "doubled page",
+    "foreign page",
+    "unidentified page",
+    "unreadable page",
+    "unused paper",
+    "unfinished scan",
 ]
 
 

@@ -14,7 +14,8 @@ from quizgen.exams.review import Concern, Note, waiting
 from quizgen.exams.roster import Student
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.revisions import Revisions
-from quizgen.grading.scripts import HandIn, hand_ins, rivals
+from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers
+from quizgen.grading.scripts import HandIn, hand_ins, rivals, scanned_hand_in
 
 ENTRIES = ("answer", "blank", "score", "comment")
 MOST_RIVALS_LISTED = 10
@@ -38,6 +39,8 @@ class Dossier:
     """Whether a person has said that the first is theirs, knowing of all the others."""
     variant: Variant | None = None
     notes: list[Note] = field(default_factory=list)
+    unconfirmed: list[ScannedPaper] = field(default_factory=list)
+    """Unnamed papers that are here by the machine's reading of the ID, or under their own code."""
 
     @property
     def script(self) -> Script | None:
@@ -58,6 +61,8 @@ class Registry:
         self.notes = [note for _, note in self.entries.notes]
         self.dossiers = {id_key(student.id): Dossier(student, is_enrolled=True) for student in exam.students}
         self._named = {student.name.casefold(): student for student in exam.students if student.name}
+        self._sitters: dict[str, str] = {}
+        """Who sat each unnamed paper that has been scanned, by its code."""
         self._sort_in(overrides)
         for dossier in self.dossiers.values():
             self._choose_script(dossier, counts)
@@ -74,6 +79,7 @@ class Registry:
         return self.dossiers[self.exam.student_key(typed)]
 
     def _opened(self, typed: str, name: str = "") -> Dossier:
+        typed = self._sitters.get(typed.upper(), typed)
         dossier = self.dossiers.setdefault(
             self.exam.student_key(typed), Dossier(Student(typed), not self.exam.students)
         )
@@ -89,6 +95,7 @@ class Registry:
                 message = "These answers have no student ID, so they are not graded."
                 self.notes.append(Note("unknown student", message, where=row.script.place))
         revisions = Revisions(self.exam, self.entries)
+        self._sort_in_scans(revisions.decisions)
         for decision in revisions.decisions:
             if decision.submission is not None or self.exam.student_key(decision.student) in self.dossiers:
                 name = decision.value if decision.kind == "name" else ""
@@ -102,6 +109,43 @@ class Registry:
             else:
                 message = "This override is for nobody who was graded."
                 self.notes.append(Note("unknown student", message, override.student, OVERRIDES))
+
+    def _sort_in_scans(self, decisions: Sequence[Decision]) -> None:
+        """A paper is of whoever it is entered for; else of the student whose name it has; else of the ID in its boxes."""
+        papers, notes = scanned_papers(self.exam, self.entries)
+        self.notes += notes
+        entered = {
+            d.value: d.student
+            for d in decisions
+            if d.kind == "variant"
+            and d.student.upper() != d.value
+            and self.exam.assigned(d.student) is not self.exam.by_code.get(d.value)
+        }
+        for paper in papers:
+            code = paper.variant.code
+            known, (written, is_clear) = entered.get(code) or paper.variant.student.id, paper.written_id(self.exam)
+            if not known and paper.is_blank:
+                self.notes.append(
+                    Note("unused paper", "Nothing is written in the scanned boxes of this unnamed paper.", where=code)
+                )
+                continue
+            dossier = self._opened(known or (written if is_clear else code))
+            if not paper.variant.student.id:
+                self._sitters[code] = dossier.student.id
+            if not known:
+                dossier.unconfirmed.append(paper)
+                reading = (
+                    f"Its ID seems to be “{written}”."
+                    if written
+                    else "It has no ID, or that page has not been scanned."
+                )
+                dossier.wait(
+                    "unconfirmed ID",
+                    f"This paper was printed with no name. {reading} Say whose it is in a --marks file.",
+                    code,
+                )
+            dossier.rows.append(scanned_hand_in(paper, dossier.student.id))
+            dossier.notes += [replace(note, student=dossier.student.id) for note in paper.notes]
 
     def _origin(self, decision: Decision) -> str:
         return self.entries.submissions[decision.submission].origin if decision.submission else ""
@@ -150,6 +194,8 @@ class Registry:
             if not assigned or not assigned.is_called(decision.value) or self._origin(decision) in origins:
                 code, where = decision.value, decision.why
                 origins.add(self._origin(decision))
+        if script and dossier.rivals[0].paper:  # The code on the page is the one that was printed with the numbers.
+            code, where = script.variant, script.place
         if not code and len(self.exam.variants) == 1:
             code = self.exam.variants[0].code
         is_own = assigned and code and assigned.is_called(code)
@@ -164,7 +210,7 @@ class Registry:
                 "is not of this exam" if codes.is_well_formed(code) else "is mistyped: its check letter does not fit"
             )
             dossier.wait("unknown variant", f"The code {code} {fault}. The script is not graded.", where)
-        elif not dossier.is_enrolled:
+        elif not dossier.is_enrolled and not dossier.unconfirmed:
             owner = dossier.variant.student.id if dossier.variant else ""
             outcome = (
                 "it is graded, but left out of the gradebooks." if code else "with no variant code, it is not graded."

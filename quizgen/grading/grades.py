@@ -15,7 +15,8 @@ from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.lookalikes import better_fit
 from quizgen.grading.marker import MarkedQuestion, QuestionMarker
 from quizgen.grading.overlay import overlaid
-from quizgen.grading.results import Results, StudentResult
+from quizgen.grading.results import BoxResult, Results, StudentResult
+from quizgen.grading.scan_results import box_results, page_results
 from quizgen.papers.question import Question
 from quizgen.papers.verification import verify
 from quizgen.parallel import Workers
@@ -39,6 +40,7 @@ class _Outcome:
     notes: list[Note] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
     settlements: list[Decision] = field(default_factory=list)
+    boxes: list[BoxResult] = field(default_factory=list)
 
 
 def grade(
@@ -53,8 +55,10 @@ def grade(
     grader = _Grader(exam, scheme, registry.index, present)
     outcomes = list(workers.map(grader, list(registry.dossiers.values()), "Grading"))
     review = [*registry.notes, *(note for outcome in outcomes for note in outcome.notes)]
+    results = Results([outcome.result for outcome in outcomes if outcome.result], review)
+    pages = page_results(registry.entries, list(registry.dossiers.values()), set(results.waiting))
     return Grading(
-        Results([outcome.result for outcome in outcomes if outcome.result], review),
+        replace(results, pages=pages, boxes=[box for outcome in outcomes for box in outcome.boxes]),
         [dispute for outcome in outcomes for dispute in outcome.disputes],
         [decision for outcome in outcomes for decision in outcome.settlements],
     )
@@ -85,6 +89,8 @@ class _Grader:
             replace(each.result, settled=_settle(outcome, dossier, each.waits) and is_theirs) for each in marked
         ]
         outcome.notes += [note for each in marked for note in each.entered.notes]
+        waits = {note.where for note in outcome.notes if note.status == "waiting"}
+        outcome.boxes = list(box_results(self.exam, dossier, marked, waits))
         is_settled = not outcome.settlements
         outcome.result = StudentResult(dossier.student, variant.code, dossier.is_enrolled, questions, is_settled)
         if self.present:
@@ -114,7 +120,7 @@ class _Grader:
         def gist(questions: Sequence[MarkedQuestion]) -> list[object]:
             return [(q.result.marks, [q.entered.typed.get(name) for name in q.question.written]) for q in questions]
 
-        return all(
+        return not any(rival.paper for rival in dossier.rivals) and all(
             variant.is_called(rival.script.variant)
             and gist(self._marked(replace(dossier, rivals=[rival]), variant, printed)) == gist(marked)
             for rival in dossier.rivals[1:]

@@ -1,5 +1,6 @@
 """Give each part of one question its mark, and say what in it waits for a person."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,6 +11,7 @@ from quizgen.exams.overrides import Override
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.grading.overlay import EnteredQuestion
 from quizgen.grading.results import MarkedBy, PartResult, QuestionResult
+from quizgen.grading.settling import BoxJudge
 from quizgen.marking.marks import Marks, PartMarks
 from quizgen.marking.policy import Policy, Verdict
 from quizgen.marking.slips import SLIPS
@@ -33,6 +35,8 @@ class MarkedQuestion:
     marks: Marks | None
     result: QuestionResult
     waits: list[Note]
+    unsettled: Mapping[str, str]
+    """Why each scanned box that waits for a person does."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +73,26 @@ class QuestionMarker:
                 first_slip=_first_slip(question, marks),
                 mistake=(marks.mistake, markdown(named[marks.mistake])) if marks.mistake else None,
             )
-        return MarkedQuestion(question, self.entered, marks, result, self._waits(marks))
+        unsettled = self._unsettled(marks) if marks else {}
+        return MarkedQuestion(question, self.entered, marks, result, self._waits(marks, unsettled), unsettled)
+
+    def _unsettled(self, marks: Marks) -> dict[str, str]:
+        judge = BoxJudge(self.question, self.entered, self.policy, marks, self._marks_for)
+        scanned = [name for name in self.question.calculated if self.entered.parts[name].handwriting]
+        return dict(
+            box for name in scanned if not self.entered.parts[name].mark.source for box in judge.unsettled(name)
+        )
 
     def _marks(self) -> Marks | None:
         """The verdicts on the calculated parts; none if a person has marked the question and nothing was typed."""
-        ticked = {name: self.question.key[name] for name, part in self.entered.parts.items() if part.is_ticked}
-        answers = self.entered.answers | ticked
-        if self.question.is_marked_by_hand or (not self.entered.typed and not answers and self.entered.mark.source):
+        is_ticked = any(part.is_ticked for part in self.entered.parts.values())
+        if self.question.is_marked_by_hand or (not self.entered.typed and not is_ticked and self.entered.mark.source):
             return None
+        return self._marks_for(self.entered.answers)
+
+    def _marks_for(self, written: Mapping[str, Any]) -> Marks:
+        ticked = {name: self.question.key[name] for name, part in self.entered.parts.items() if part.is_ticked}
+        answers = {**written, **ticked}
         marks = self.question.mark(answers, self.policy.digits)
         for name, accepted in self.correction.accepted:
             marks = self._accepting(marks, name, answers[name], accepted) if name in answers else marks
@@ -113,7 +129,7 @@ class QuestionMarker:
         share, by = next(((share, by) for share, by in ranked if share is not None), (Fraction(0), "nobody yet"))
         return PartResult(share, self.question.part_points[name], by, self.entered.comments.get(name, ""))
 
-    def _waits(self, marks: Marks | None) -> list[Note]:
+    def _waits(self, marks: Marks | None, unsettled: Mapping[str, str]) -> list[Note]:
         """Nothing waits that could not change the score."""
         whole = self.entered.mark
         if self.override or not self.question.points:
@@ -123,8 +139,20 @@ class QuestionMarker:
         counting = [name for name, weight in self.question.weights.items() if weight]
         by_hand = [name for name in counting if self.entered.parts[name].mark.source]
         is_moot = len(by_hand) == len(counting) and whole.fault and whole.fault.kind == "not the instructor's"
-        waits = [None if is_moot else whole.fault, *(self._part_waits(name, marks) for name in counting)]
+        waits = [None if is_moot else whole.fault]
+        for name in counting:
+            waits += self._scan_waits(name, unsettled) or [self._part_waits(name, marks)]
         return _once_for_the_question([note for note in waits if note], f"q{self.number}", len(counting))
+
+    def _scan_waits(self, name: str, unsettled: Mapping[str, str]) -> list[Note]:
+        part, student, notes = self.entered.parts[name], self.entered.student, []
+        if part.missing_page and not part.mark.source:
+            message = f"Page {part.missing_page} of the paper has not been scanned. Scan it, or enter this part."
+            notes.append(waiting("missing page", message, student, f"q{self.number}.{name}"))
+        for field in (field for field in part.handwriting if field in unsettled):
+            reading = f"; the best reading is “{part.fields[field][:200]}”" if field in part.fields else ""
+            notes.append(waiting("unsettled box", f"{unsettled[field].capitalize()}{reading}.", student, field))
+        return [*notes, *filter(None, [part.mark.fault])] if notes else []
 
     def _part_waits(self, name: str, marks: Marks | None) -> Note | None:
         entered, student, where = self.entered.parts[name], self.entered.student, f"q{self.number}.{name}"

@@ -1,6 +1,6 @@
 """Lay an instructor's entries over a student's script, question by question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -13,6 +13,7 @@ from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.exams.scores import share_of
 from quizgen.grading.dossiers import ENTRIES, Dossier
+from quizgen.grading.scanned_papers import Handwriting, ScannedPaper
 from quizgen.grading.scripts import CROSS, TICK
 from quizgen.intake.columns import Column, column_of
 from quizgen.intake.damage import is_damaged_answer
@@ -41,6 +42,11 @@ class EnteredPart:
     fault: Note | None = None
     """Why the text cannot be marked."""
     mark: HandMark = field(default_factory=HandMark)
+    handwriting: dict[str, Handwriting] = field(default_factory=dict)
+    """The fields that hold the machine's reading, which no person has confirmed or corrected."""
+    missing_page: int = 0
+    """A page with some of its boxes that has not been scanned."""
+    is_scanned: bool = False
 
 
 class EnteredQuestion:
@@ -86,7 +92,10 @@ class EnteredQuestion:
         text = cleaned(decision.value[:300])
         if not self._is_asked(column, text, decision.why):
             return
-        if decision.kind == "blank":
+        if decision.kind == "blank" and self.parts[column.part].is_scanned:
+            if text:
+                self._drop_readings(column)
+        elif decision.kind == "blank":
             self.parts[column.part].is_seen = True
             if text and not self.parts[column.part].fields:  # The reader knows where a dash is a class's name.
                 self._write(column, text, decision.why)
@@ -126,9 +135,28 @@ class EnteredQuestion:
         part = self.parts[column.part]
         if part.mark.source and part.mark.source.kind == "answer":
             part.mark = HandMark()
+        self._drop_readings(column)
         part.fields = {f: text for f, text in part.fields.items() if column.box and f.count(".") > 1}
         part.is_seen, part.is_ticked, part.fault, part.mark.fault = True, False, None, None
         self._write(column, decision.value, decision.why)
+
+    def _drop_readings(self, column: Column) -> None:
+        """A person has said what is in this box, or in this whole part."""
+        part = self.parts[column.part]
+        if part.is_scanned:
+            gone = [column.subject] if column.box else [*part.fields, *part.handwriting]
+            part.fields = {name: text for name, text in part.fields.items() if name not in gone}
+            part.handwriting = {name: each for name, each in part.handwriting.items() if name not in gone}
+            part.is_seen, part.missing_page = True, part.missing_page if column.box else 0
+
+    def take_paper(self, number: int, paper: ScannedPaper, responses: Mapping[str, str]) -> None:
+        """The best reading of each of the question's scanned boxes."""
+        for name, part in self.parts.items():
+            subject = f"q{number}.{name}"
+            part.handwriting = {f: each for f, each in paper.fields.items() if f"{f}.".startswith(f"{subject}.")}
+            part.fields = {f: responses[f] for f in part.handwriting if responses[f]}
+            part.missing_page = next((page for page, parts in paper.missing.items() if subject in parts), 0)
+            part.is_seen, part.is_scanned = bool(part.handwriting), True
 
     def _has_earlier_score(self, decision: Decision) -> bool:
         return bool(self.mark.source and self.mark.source.submission != decision.submission)
@@ -185,10 +213,15 @@ class EnteredQuestion:
 def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[EnteredQuestion]:
     """The student's script, then the instructor's entries in the order of their files, answers before marks."""
     entered, script = [EnteredQuestion(question, dossier.student.id) for question in printed], dossier.script
-    for field_name, text in script.responses.items() if script and dossier.rivals[0].answers else ():
-        if script and (column := column_of(exam, field_name)):
-            entered[column.question - 1].take_response(column, text, script.place)
-    for row in dossier.rows:
+    paper = dossier.rivals[0].paper if script else None
+    if script and paper and (paper.missing or not paper.is_blank):
+        for number, question in enumerate(entered, 1):
+            question.take_paper(number, paper, script.responses)
+    elif script and dossier.rivals[0].answers:
+        for field_name, text in script.responses.items():
+            if column := column_of(exam, field_name):
+                entered[column.question - 1].take_response(column, text, script.place)
+    for row in (row for row in dossier.rows if not row.paper):
         for field_name, text in row.script.responses.items():
             if field_name not in row.answers and not is_blank(text) and (column := column_of(exam, field_name)):
                 entered[column.question - 1].refuse_mark(column, text, row.script.place)

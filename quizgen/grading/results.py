@@ -105,6 +105,43 @@ class StudentResult:
 
 
 @dataclass(frozen=True)
+class BoxResult:
+    """A scanned box, with its best reading or a person's. It waits for the `reason`, if there is one."""
+
+    student: str
+    entered_as: str
+    """How a --marks file names the script: by the student, or by the paper's code while that is not confirmed."""
+    field: str
+    text: str
+    reason: str
+    crops: Sequence[int] = ()
+
+    @property
+    def settled(self) -> bool:
+        return not self.reason
+
+    def data(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("student", "field", "text", "settled", "reason")}
+
+
+@dataclass(frozen=True)
+class PageResult:
+    """The scanned page at `position` in a `file`. It `is_wanted` if a person may have to look at it."""
+
+    file: str
+    position: int
+    status: str
+    student: str
+    variant: str
+    page: int
+    number: int
+    is_wanted: bool
+
+    def data(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("file", "position", "status", "student", "variant", "page")}
+
+
+@dataclass(frozen=True)
 class Change:
     """A student's total in the last run and in this one; `None` where they were not graded."""
 
@@ -121,6 +158,8 @@ class Results:
     review: Sequence[Note]
     changed: Sequence[Change] = ()
     trial: bool = False
+    pages: Sequence[PageResult] = ()
+    boxes: Sequence[BoxResult] = ()
 
     @property
     def waiting(self) -> dict[str, list[Note]]:

@@ -10,11 +10,14 @@ from itertools import groupby
 from quizgen.exams.entries import Entries, Script
 from quizgen.exams.exam import Exam
 from quizgen.grading.clocks import are_one_time, moments
+from quizgen.grading.scanned_papers import ScannedPaper
 from quizgen.intake.columns import column_of
 from quizgen.intake.submissions import is_blank
 
 TICK = re.compile(r"[✓✔☑✅√]\ufe0f?|(ok|ｏｋ|tick)[.。]?", re.IGNORECASE)
 CROSS = re.compile(r"[✗✘✕✖☒❌×]\ufe0f?|(no|ｎｏ)[.。]?", re.IGNORECASE)
+FIRST_SCANNED = 1_000_000
+"""Scanned scripts are numbered from here, clear of typed ones."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,16 @@ class HandIn:
 
     script: Script
     answers: Mapping[str, str]
+    paper: ScannedPaper | None = None
+    """If the responses are the best readings of handwriting."""
 
     @cached_property
     def fingerprint(self) -> str:
         return sha256(repr((self.script.variant, sorted(self.answers.items()))).encode()).hexdigest()[:16]
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.answers) or (self.paper is not None and not self.paper.is_blank)
 
     def answer_to(self, part: str) -> dict[str, str]:
         """The text in the fields of a part such as q1.alpha."""
@@ -53,6 +62,21 @@ def hand_ins(exam: Exam, entries: Entries) -> list[HandIn]:
             revised = {row.script.number for row in _revised(exam, earlier, rows, is_table=not is_answers_file)}
             by_origin[submission.origin] = [*(row for row in earlier if row.script.number not in revised), *rows]
     return sorted((row for rows in by_origin.values() for row in rows), key=lambda row: row.script.number)
+
+
+def scanned_hand_in(paper: ScannedPaper, student: str) -> HandIn:
+    responses = {
+        name: "" if each.reading.doubt == "blank" else each.reading.text for name, each in paper.fields.items()
+    }
+    script = Script(
+        f"the scanned paper {paper.variant.code}",
+        student,
+        responses,
+        variant=paper.variant.code,
+        submission=max(page.submission for page in paper.pages),
+        number=FIRST_SCANNED + min(page.number for page in paper.pages),
+    )
+    return HandIn(script, {name: text for name, text in responses.items() if text}, paper)
 
 
 def _answers(exam: Exam, script: Script) -> dict[str, str]:
@@ -102,7 +126,9 @@ def rivals(rows: Sequence[HandIn], counts: str) -> list[HandIn]:
     """
     distinct = {(row.fingerprint, row.script.time, str(list(row.script.responses))): row for row in reversed(rows)}
     found: list[HandIn] = []
-    for row in _by_time(sorted((row for row in distinct.values() if row.answers), key=lambda row: row.script.number)):
+    for row in _by_time(
+        sorted((row for row in distinct.values() if row.is_written), key=lambda row: row.script.number)
+    ):
         earlier = next((other for other in found if _agree(other, row, counts)), None)
         if earlier is None:
             found.append(row)
@@ -112,6 +138,8 @@ def rivals(rows: Sequence[HandIn], counts: str) -> list[HandIn]:
 
 
 def _agree(earlier: HandIn, later: HandIn, counts: str) -> bool:
+    if earlier.paper or later.paper:  # A reading is not sure enough to be joined with anything.
+        return False
     is_one_paper = len({earlier.script.variant, later.script.variant} - {""}) < 2
     return is_one_paper and (later.adds_nothing_to(earlier) or (counts == "last" and earlier.adds_nothing_to(later)))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from hashlib import file_digest
 from pathlib import Path
 
 from quizgen.errors import InputError
@@ -129,6 +130,9 @@ def _named(submissions: Sequence[Submission], withdrawn: set[int], what: str) ->
     """The submissions with the contents of this file or inside this folder or zip; else with this number, path or name."""
     path, origin = Path(what), Path(what).resolve().as_posix()
     digests = {upload.digest for upload in inbox.gather([path], is_own=False)} if path.exists() else set()
+    if path.is_file():  # A scan may be larger than any table.
+        with path.open("rb") as file:
+            digests.add(file_digest(file, "sha256").hexdigest())
     inside = [s for s in submissions if s.digest in digests or s.origin.startswith(f"{origin}/")]
     if inside:
         return inside

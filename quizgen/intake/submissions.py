@@ -14,13 +14,14 @@ from quizgen.exams.entries import Contents, Script
 from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Note
-from quizgen.intake import columns, tables
+from quizgen.intake import box_tables, columns, tables
 from quizgen.intake.columns import Column, Roles, column_of
 from quizgen.intake.inbox import Upload
 from quizgen.intake.tables import Table
 from quizgen.papers.schema import validated
 
 ANSWERS_FORMAT = 1
+SCANS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 
 Typed = Annotated[str, BeforeValidator(lambda value: "" if value is None else str(value).encode(errors="replace"))]
 
@@ -39,6 +40,8 @@ def read_scripts(exam: Exam, upload: Upload) -> Contents:
     """Raises `InputError` if nothing in the file can be read."""
     if upload.fault:
         raise InputError(upload.fault)
+    if upload.data.startswith(SCANS) or upload.data[4:8] == b"ftyp":
+        raise InputError("this is a PDF or a picture; to read scanned pages, use `quizgen scan`")
     contents = Contents()
     if upload.name.lower().endswith(".json") or b"quizgen_answers" in upload.data[:200]:
         _add_answers_file(contents, exam, upload)
@@ -50,12 +53,20 @@ def read_scripts(exam: Exam, upload: Upload) -> Contents:
             f"this is not an answers file, nor a table with a student column and columns such as {example}"
         )
     for table in found:
-        _add_table(contents, exam, table, f"{upload.name}, {table.sheet}" if table.sheet else upload.name)
+        is_of_boxes = box_tables.is_box_table(table.header)
+        if is_of_boxes and not upload.is_own:
+            raise InputError(
+                "this settles scanned boxes, so it counts only as a file of your own; pass it with --marks"
+            )
+        add = box_tables.add_box_table if is_of_boxes else _add_table
+        add(contents, exam, table, f"{upload.name}, {table.sheet}" if table.sheet else upload.name)
     return contents
 
 
 def _fit(exam: Exam, header: Sequence[str]) -> int:
     """A table may hold only the variants that students sat, with no answers."""
+    if box_tables.is_box_table(header):
+        return len(header)
     about_student = columns.recognised(header)
     known = about_student and sum(column_of(exam, text) is not None or columns.is_variant(text) for text in header)
     return known and known + about_student

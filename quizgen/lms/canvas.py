@@ -66,7 +66,7 @@ def package(exam: str, quizzes: Iterable[Quiz]) -> bytes:
     return _zipped({"imsmanifest.xml": _xml(manifest)} | contents)
 
 
-def _zipped(contents: Mapping[str, str]) -> bytes:
+def _zipped(contents: Mapping[str, str | bytes]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for path, text in contents.items():

@@ -43,7 +43,8 @@ def _lowest_lines(items: Sequence[Item], width: float) -> list[Sequence[Item]]:
 
     @cache
     def best(start: int) -> tuple[float, tuple[int, ...]]:
-        options, used, tallest = [], 0.0, 0.0
+        options: list[tuple[float, tuple[int, ...]]] = []
+        used = tallest = 0.0
         for end, item in enumerate(items[start:], start + 1):
             used, tallest = used + item.width, max(tallest, item.grid.total_height if item.grid else 0)
             if options and used > width + 3 * BETWEEN:  # Headings are estimated generously.

@@ -27,6 +27,7 @@ from quizgen.reports.class_report import class_report
 from quizgen.reports.feedback import Feedback
 from quizgen.reports.gradebooks import gradebooks
 from quizgen.reports.publishing import publish
+from quizgen.reports.waiting_boxes import write_waiting_boxes
 
 RESULTS = Path("instructor", "results")
 
@@ -93,6 +94,7 @@ class Run:
         if enrolled := [student for student in results.students if student.is_enrolled]:
             files.write(new / "report.html", class_report(exam, enrolled))
         files.write(new / "results.json", json.dumps(results.data()))
+        write_waiting_boxes(results, record, new)
         archive.write_archive(record, new / archive.FILE)
         message = "What stood in the place of the new results may hold changes of yours, so it is kept here."
         kept = [Note("file set aside", message, where=path.name) for path in publish(new, self.folder / RESULTS)]

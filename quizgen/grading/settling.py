@@ -1,0 +1,85 @@
+"""Which scanned boxes need no person: those that clearly earn their marks. The machine never takes a mark away."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from quizgen.answers.fields import from_fields
+from quizgen.answers.tables import Index
+from quizgen.grading.overlay import EnteredQuestion
+from quizgen.grading.scanned_papers import Handwriting
+from quizgen.marking.marks import Cell, Marks
+from quizgen.marking.policy import Policy
+from quizgen.papers.question import Question
+
+
+@dataclass(frozen=True)
+class BoxJudge:
+    """Each reading goes through the marker, so roundings, other signs and follow-through count as when they are typed."""
+
+    question: Question
+    entered: EnteredQuestion
+    policy: Policy
+    marks: Marks
+    """Of the best readings."""
+    mark: Callable[[Mapping[str, Any]], Marks]
+
+    def unsettled(self, name: str) -> Iterator[tuple[str, str]]:
+        """The fields of a part that wait for a person, each with the reason."""
+        part = self.entered.parts[name]
+        is_whole = self._is_whole(self.marks, name)
+        for field, writing in part.handwriting.items():
+            if reason := self._reason(name, field, writing, is_whole=is_whole):
+                yield field, reason
+
+    def _reason(self, name: str, field: str, writing: Handwriting, *, is_whole: bool) -> str:
+        reading = writing.reading
+        if reading.doubt == "blank":
+            # The spare rows of a run, and the mirror of a cell, are rightly left empty.
+            is_unneeded = is_whole or (self.question.problem.parts[name].symmetric and self._earns(name, field, ""))
+            return "" if is_unneeded else "blank"
+        if reading.doubt:
+            return reading.doubt
+        if writing.holds == "text":
+            return "a formula or words"
+        if reading.clearly(partial(self._earns, name, field)):
+            return ""
+        return "doubtful" if reading.text and self._earns(name, field, reading.text) else "loses marks"
+
+    def _earns(self, name: str, field: str, text: str) -> bool:
+        fields, marks = self.entered.parts[name].fields, self.marks
+        if text != fields.get(field, ""):
+            fields = {**fields, field: text}
+            marks = self.mark(self.entered.answers | dict.fromkeys([name], *from_fields(fields).values()))
+        cells = self._cells(marks, name, field, fields)
+        return self._is_whole(marks, name) or (bool(cells) and all(self._is_full(cell) for cell in cells))
+
+    def _is_whole(self, marks: Marks, name: str) -> bool:
+        part = marks.parts[name]
+        return not part.unreadable and part.share(self.policy) == 1 and all(map(self._is_full, part.cells.values()))
+
+    def _is_full(self, cell: Cell) -> bool:
+        return self.policy.credit(cell.verdict) == 1
+
+    def _cells(self, marks: Marks, name: str, field: str, fields: Mapping[str, str]) -> list[Cell]:
+        """The cells that a box may be in. The marker may move a run's rows, so those are found by what they hold."""
+        part, cells = self.question.problem.parts[name], marks.parts[name].cells
+        step = _position(field)[: len(part.axes)]
+        if not part.is_run:
+            return [cells[step]]
+        row = [
+            text
+            for other, text in sorted(fields.items(), key=lambda pair: _position(pair[0]))
+            if _position(other)[:1] == step[:1]
+        ]
+        return [cell for cell in cells.values() if _signs(cell.text) == _signs("".join(row))]
+
+
+def _position(field: str) -> Index:
+    return tuple(map(int, field.split(".")[2:]))
+
+
+def _signs(text: str) -> str:
+    return re.sub(r"[\s,;()\[\]{}]", "", text)
