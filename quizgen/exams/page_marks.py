@@ -16,6 +16,8 @@ EDGE = 7 * MM
 MARKER_END, CODE_END = 14 * MM, 8.5 * MM
 """From the top and the foot. A4 cropped on Letter paper loses 13 mm of each: that spares the markers, and takes little
 from the upper code but its fixed patterns."""
+STAPLE_CORNER = 34 * MM
+"""The upper code keeps this far from the side, as a stapled corner may be cut off for the copier."""
 MARKER_SIZE, CODE_SIZE = 6 * MM, 13 * MM
 MARKERS = (0xB532, 0x0F9A, 0x332D, 0x9946, 0x549E, 0x79CD, 0x9E2E, 0xC4F2)
 """The first of ArUco's DICT_4X4_50, row by row inside the black border; 1 is white."""
@@ -32,7 +34,7 @@ def marker_corners(page: str) -> list[tuple[float, float]]:
 def code_corners(page: str) -> list[tuple[float, float]]:
     """The top left corner of each copy of the code. A staple or a thumb may hide one."""
     width, height = PAGE_SIZES[page]
-    return [(width - SIDE_MARGIN - CODE_SIZE, CODE_END), (SIDE_MARGIN, height - CODE_END - CODE_SIZE)]
+    return [(width - STAPLE_CORNER - CODE_SIZE, CODE_END), (SIDE_MARGIN, height - CODE_END - CODE_SIZE)]
 
 
 @dataclass(frozen=True)

@@ -165,14 +165,14 @@ def _code_place(corners: Array, markers: dict[int, Array], size: str) -> Array |
     """Which of the page's two codes this is, if either."""
     for place in _code_places(size):
         expected = projected(place, _local_view(markers, size, place))
-        if np.linalg.norm(expected - corners, axis=1).max() < 0.7 * np.linalg.norm(expected[0] - expected[1]):
+        if np.linalg.norm(expected - corners, axis=1).max() < np.linalg.norm(expected[0] - expected[1]):
             return place
     return None
 
 
 def _patch(image: Grey, place: Array, view: Array) -> tuple[Array, Array]:
     """The surroundings of a code's `place`, upright, and the view from them to the picture."""
-    step, margin = CODE_SIZE / qr.MODULES / qr.MODULE, 10 * qr.MODULE
+    step, margin = CODE_SIZE / qr.MODULES / qr.MODULE, 12 * qr.MODULE
     left, top = place[0] - margin * step
     to_picture = view @ np.array([(step, 0, left), (0, step, top), (0, 0, 1)])
     size = (qr.MODULES * qr.MODULE + 2 * margin,) * 2
