@@ -19,10 +19,9 @@ def own_folders(instructor: Path, count: int) -> tuple[Path, ...]:
 
 def keep_folders(folders: tuple[Path, ...], instructor: Path) -> None:
     for folder, copy in zip(folders, own_folders(instructor, len(folders)), strict=True):
-        # A folder with nothing to copy must still be there once the files have been moved into place.
-        files.write(copy / ".keep", "")
-        for name in worth_keeping(folder):
-            files.write(copy / name, (folder / name).read_bytes())
+        contents = {name: (folder / name).read_bytes() for name in worth_keeping(folder)}
+        for name, data in (contents or {Path("empty"): b""}).items():  # Only files are moved into place.
+            files.write(copy / name, data)
 
 
 def worth_keeping(folder: Path) -> list[Path]:

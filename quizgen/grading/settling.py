@@ -37,9 +37,7 @@ class BoxJudge:
     def _reason(self, name: str, field: str, writing: Handwriting, *, is_whole: bool) -> str:
         reading = writing.reading
         if reading.doubt == "blank":
-            # The spare rows of a run, and the mirror of a cell, are rightly left empty.
-            is_unneeded = is_whole or (self.question.problem.parts[name].symmetric and self._earns(name, field, ""))
-            return "" if is_unneeded else "blank"
+            return "" if is_whole or self._is_unneeded(name, field) else "blank"
         if reading.doubt:
             return reading.doubt
         if writing.holds == "text":
@@ -47,6 +45,14 @@ class BoxJudge:
         if reading.clearly(partial(self._earns, name, field)):
             return ""
         return "doubtful" if reading.text and self._earns(name, field, reading.text) else "loses marks"
+
+    def _is_unneeded(self, name: str, field: str) -> bool:
+        """The mirror of a right cell may be left empty, and so may the rows of a run that are well past its end."""
+        problem = self.question.problem
+        if not problem.parts[name].is_run:
+            return problem.parts[name].symmetric and self._earns(name, field, "")
+        written = max((_position(other)[0] + 1 for other in self.entered.parts[name].fields), default=0)
+        return _position(field)[0] >= max(written + 1, len(problem.sketch.cells(name)))
 
     def _earns(self, name: str, field: str, text: str) -> bool:
         fields, marks = self.entered.parts[name].fields, self.marks

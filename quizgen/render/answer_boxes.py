@@ -113,7 +113,8 @@ def answer_grids(view: "PartView", room: Room) -> list[AnswerGrid]:
     elif width > widest:
         lines *= ceil(width / widest)
     width = min(width, widest)
-    pitch = min(max(width, room.heading(whole.columns) - 1), widest)
+    apart = BUBBLE_PITCH * room.scale / 2 if choices and len(whole.columns) > 1 else 0
+    pitch = min(max(width + apart, room.heading(whole.columns) - 1), widest)
     grid = AnswerGrid(holds, width, min(lines, 8) * room.line, pitch, heading, whole.columns, whole.rows, choices)
     across = _even_slices(len(whole.columns), int((widest + GAP) // (pitch + GAP)))
     down = _even_slices(len(whole.rows), MOST_ROWS_ABREAST if room.is_dense else len(whole.rows))

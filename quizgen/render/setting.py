@@ -76,7 +76,7 @@ class Setting:
         if part.control == "boxes":
             boxes = sum(grid.total_height + 3 for grid in answer_grids(part, self.room)) / 10
         else:
-            boxes = part.writing_height + 0.5 if part.control == "prose" else 1
+            boxes = part.writing_height * self.room.scale + 0.5 if part.control == "prose" else 1
         return round(self.writer.height(filter(None, texts)) - 1.5 + boxes, 1)
 
     def typeset(self, source: str, templates: Templates, pages: int = USUAL_PAGES) -> tuple[bytes, PrintedPaper]:

@@ -89,19 +89,19 @@ def _block(block: Block, line: int) -> str:
     if not isinstance(block, Picture):
         return _text_block(block, line)
     caption = f"#block(above: 0.4em, width: 85%, text(size: 0.88em, {literal(block.alt)}))" if block.alt else ""
-    return f"#block(breakable: false, width: 100%, align(center)[{_image(block)}{caption}])\n\n"
+    return f"#block(breakable: false, width: 100%, align(center)[{_image(block, scale=LINE_WIDTH / line)}{caption}])\n\n"
 
 
-def _image(picture: Picture, height: str = "") -> str:
-    """Typst takes no file but its source, so a PNG or JPEG goes inside an SVG. None is wider or taller than its room."""
+def _image(picture: Picture, height: str = "", scale: float = 1) -> str:
+    """Typst takes no file but its source, so a PNG or JPEG goes inside an SVG. Large print has a `scale`."""
     svg = picture.data.decode() if picture.pixels is None else RASTER.format(*picture.pixels, picture.address)
     width = f"{float(picture.width[:-1]) / 100} * room.width" if picture.width.endswith("%") else picture.width
     image = f'image.with(bytes({literal(svg)}), format: "svg", alt: {literal(picture.alt)})'
-    if picture.name != OWN and not height:
+    if picture.name != OWN and scale == 1:
         return f"#({image})();"
     return (
         f"#box(baseline: 50% - 0.3em, layout(room => {{ let drawn = {image}; let size = measure(drawn()); "
-        f"drawn(width: calc.min(room.width, {width or 'size.width'}, {height or '18cm'} * (size.width / size.height))) }}));"
+        f"drawn(width: calc.min(room.width, {scale:.2f} * ({width or 'size.width'}), {height or '18cm'} * (size.width / size.height))) }}));"
     )
 
 

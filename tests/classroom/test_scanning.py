@@ -43,7 +43,7 @@ given = { prompt = "Which is prime?", choices = ["Four", "Five", "Six"], correct
 exercise = "perceptron"
 points = 3
 ask = ["updates"]
-given = { class1 = [[2, 1]], class2 = [[1, 3]] }
+given = { classes = [[[2, 1]], [[1, 3]]] }
 """
 ALPHA = {"q1.alpha.0.0": "0.3", "q1.alpha.0.1": "0.04", "q1.alpha.1.0": "0.113", "q1.alpha.1.1": "0.1026"}
 UPDATES = [[2, 1, 1], [1, -2, 0]]
