@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import median
 from typing import Any
 
 from quizgen.answers import numbers
@@ -15,6 +16,8 @@ from quizgen.answers.symbolic import Equation, Expression, Function
 from quizgen.messages import Message
 
 DECIMAL = re.compile(r"(?<![\w.])(\d*\.\d+)(?:e[-+]?\d+)?")
+FARTHEST_ROUNDING = 0.1
+"""The share of a value that rounded constants may excuse. Huge ones that cancel would excuse anything."""
 TWIN_POINTS = ((0.7, 1.3, 1.9, 0.4), (-1.7, 0.6, -0.9, 2.3), (2.9, -2.1, 0.3, -1.1))
 """Where a polynomial is compared with a twin's function."""
 
@@ -79,11 +82,13 @@ class NamedFunction(Function):
             moved = [self.sample(other) for other in _nudged(value, fewest)]
         except UnreadableError:
             return False
-        noise = 1e-12 * max(map(abs, wanted))
-        return all(
-            abs(a - b) <= max(numbers.relative_tolerance(digits) * abs(b), noise, sum(abs(c - a) for c in others))
-            for a, b, *others in zip(entered, wanted, *moved, strict=True)
-        )
+        noise, usual = 1e-12 * max(map(abs, wanted)), median(map(abs, wanted))
+        farthest = FARTHEST_ROUNDING * 4 ** (digits - fewest)
+        for a, b, *others in zip(entered, wanted, *moved, strict=True):
+            rounding = min(sum(abs(c - a) for c in others), farthest * max(abs(b), usual))
+            if abs(a - b) > max(numbers.relative_tolerance(digits) * abs(b), noise, rounding):
+                return False
+        return True
 
     def agrees(self, value: Formula, other: Any, scale: float) -> bool:
         ours = self.sample(value)

@@ -18,6 +18,7 @@ def listing(catalogue: Catalogue) -> dict[str, list[dict[str, Any]]]:
                 "name": exercise.name,
                 "topic": exercise.topic,
                 "title": exercise.title.plain(),
+                "points": None if exercise.points is None else float(exercise.points),
                 "options": {name: list(values) for name, values in choices(exercise.options).items()},
                 "ranges": {name: [span.low, span.high] for name, span in spans(exercise.options).items()},
                 "given": {

@@ -15,6 +15,8 @@ FORMULA = (Role.NUMBER, Role.SIGN, Role.FUNCTION, Role.LETTERS, Role.COMMA)
 STAGE = re.compile(r"\b([xX])\^(?:\((\d)\)|\{\((\d)\)\})")
 VECTOR = re.compile(r"[(\[]-?\d+,\d+[)\]]")
 """In (1,1)x the comma may be no decimal one."""
+LOOSE_EXPONENT = re.compile(r"e\^(-?[\d.]+[^\W\d_]\d?)(?![\w^(])")
+"""Whoever types e^3x may mean e^(3x)."""
 AGREED_DIGITS = 2
 """To how many digits the sides of a chain of equalities must agree."""
 
@@ -51,7 +53,8 @@ def read_function(kind: Function, tokens: Tokens, names: Names) -> Entry:
     for side in earlier:
         if not kind.matches(side, last, AGREED_DIGITS):
             raise grammar.two_answers(side.text, last.text)
-    return Entry(last, written(tokens))
+    raised = Formula(LOOSE_EXPONENT.sub(r"e^(\1)", last.text), variables=kind.variables)
+    return Entry(last, written(tokens), rivals=(raised,) if kind.variables and raised != last else ())
 
 
 def _sides(tokens: Tokens, *relations: Role, size: int, without_zero: bool = False) -> list[str]:

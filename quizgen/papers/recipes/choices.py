@@ -13,10 +13,14 @@ from quizgen.papers.recipes.passages import Passage, read_passage
 from quizgen.papers.recipes.rules import Namespace, Rule, formula_text
 
 MOST_CHOICES = 10
+BY_NAME = re.compile(
+    r"\b(option|choice|answer|statement)s? \(?[a-j\d]\b|\b(first|second|third|last|\d(st|nd|rd|th)) (\w+ )?(option|choice)|选项",
+    re.IGNORECASE,
+)
 BY_PLACE = re.compile(
     r"\b(above|below|previous|preceding|former|latter|first|second|third|last|both|neither)\b|[上下]述|以[上下]|前[者两]|后[者两]|第.[个项]"
-    r"|^(all|none)\b|都不|(?<!\w)\(?[a-j]\)|\b(option|choice|answer)s? [a-j\d]\b|\b[a-j1-9] (and|or|&) [a-j1-9]\b"
-    r"|(?-i:(?<![A-Za-z])(?:[B-HJ](?![A-Za-z])|A(?![A-Za-z]| (?!is|and|or)[a-z])))",
+    r"|^(all|none)\b|都不|(?<!\w)\(?[a-j]\)|\b[a-j1-9] (and|or|&) [a-j1-9]\b"
+    r"|(?-i:(?<![A-Za-z])(?:[B-HJ](?![A-Za-z])|A(?![A-Za-z]| (?!(?:is|and|or)\b)[a-z])))",
     re.IGNORECASE,
 )
 """Wording that may refer to a choice by its letter or its place. Shuffling could make it untrue."""
@@ -47,8 +51,14 @@ class Choices:
         return isinstance(value, Fraction) and value in range(1, len(self.texts) + 1)
 
 
-def read_choices(table: dict[str, Node], texts: Namespace, formulas: Namespace, around: Sequence[Passage]) -> Choices:
-    """`around` is the other text that might mention a choice."""
+def read_choices(
+    table: dict[str, Node],
+    texts: Namespace,
+    formulas: Namespace,
+    around: Sequence[Passage],
+    explanation: Passage | None,
+) -> Choices:
+    """`around` is the question's other text, which might mention a choice."""
     node, answer = table["choices"], table.get("answer")
     if not isinstance(node.value, list) or not 2 <= len(node.value) <= MOST_CHOICES:
         raise node.fault(f"a list of 2 to {MOST_CHOICES} choices is expected")
@@ -63,6 +73,12 @@ def read_choices(table: dict[str, Node], texts: Namespace, formulas: Namespace, 
         raise (answer or node).fault(
             'say which choice is right in one way: answer = "B", or { text = "…", correct = true }'
         )
+    for item in answer.items() if answer else ():
+        name = formula_text(item).strip()
+        if re.fullmatch("[A-Ja-j]", name) and name in formulas.known and (name.islower() or name not in texts.known):
+            raise item.fault(
+                f"'{name}' may be a choice's letter or a value; write the choice's number, or \"({name})\" for the value"
+            )
     places = [_place(item, passages) for item in answer.items()] if answer else []
     if answer and places == [None] and not isinstance(answer.value, list):
         rule, is_position, is_list = _position_rule(answer, passages, formulas), True, False
@@ -71,7 +87,7 @@ def read_choices(table: dict[str, Node], texts: Namespace, formulas: Namespace, 
         rule, is_position = formulas.rule(answer or node, f"[{', '.join(flags)}]"), False
         is_list = isinstance(answer.value, list) if answer else flags.count("true") > 1
     takes_several = table["multiple"].flag() if "multiple" in table else is_list
-    return Choices(node, passages, rule, is_position, takes_several, _is_shuffled(table, passages, around))
+    return Choices(node, passages, rule, is_position, takes_several, _is_shuffled(table, passages, around, explanation))
 
 
 def _condition(entry: dict[str, Node], formulas: Namespace) -> str:
@@ -117,9 +133,13 @@ def _position_rule(answer: Node, passages: Sequence[Passage], formulas: Namespac
     return formulas.rule(answer)
 
 
-def _is_shuffled(table: dict[str, Node], passages: Sequence[Passage], around: Sequence[Passage]) -> bool:
+def _is_shuffled(
+    table: dict[str, Node], passages: Sequence[Passage], around: Sequence[Passage], explanation: Passage | None
+) -> bool:
     if "shuffle" not in table:
-        return not any(BY_PLACE.search(passage.prose.strip()) for passage in (*passages, *around))
+        close = [*passages, *filter(None, [explanation])]
+        is_named = any(BY_NAME.search(passage.prose) for passage in (*close, *around))
+        return not is_named and not any(BY_PLACE.search(passage.prose) for passage in close)
     for passage in passages if table["shuffle"].flag() else ():
         if POSITIONAL.search(passage.text):
             raise passage.node.fault("the choices are shuffled, so none may refer to those above it")

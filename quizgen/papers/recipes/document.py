@@ -8,8 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from quizgen.errors import InputError, unknown
+from quizgen.errors import InputError
 from quizgen.files import read_bytes, read_toml
+from quizgen.papers.recipes.faults import suggestion
 
 Keys = tuple[str | int, ...]
 
@@ -68,7 +69,9 @@ class Node:
         for key in self.value:
             spelling, node = re.sub("[- ]", "_", key.lower()), self[key]
             if spelling not in spellings:
-                raise node.fault((advice or {}).get(spelling) or unknown("key", key, spellings).cause)
+                raise node.fault(
+                    (advice or {}).get(spelling) or suggestion("key", key, dict.fromkeys(spellings.values()))
+                )
             if found.setdefault(spellings[spelling], node) is not node:
                 raise node.fault(f"this says the same as '{found[spellings[spelling]].keys[-1]}'; keep one of them")
         return found

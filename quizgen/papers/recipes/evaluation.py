@@ -59,10 +59,10 @@ def variable(name: str) -> Term:
 class Scope:
     """The values that formulas can name. `working` is shown each result inside a formula, and may round it."""
 
-    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, values: Mapping[str, Any] | None = None, working: Callable[[Any], Any] | None = None) -> None:
         self.values = dict(values or {})
         self.operations = 0
-        self.working: Callable[[Any], Any] | None = None
+        self.working = working
 
     def evaluate(self, rule: Rule, variables: Sequence[str] = ()) -> Any:
         """The value of `rule`. A failure names its file and line."""
@@ -137,7 +137,9 @@ class Scope:
         for tree in trees:
             value = self._value(tree, bound)
             if isinstance(value, str):
-                raise FormulaError(f"“{value}” is a word, which a formula cannot use")
+                raise FormulaError(
+                    f'“{value}” is a word, which a formula cannot use; to pick a formula, write "[pi/6, pi/4][k]"'
+                )
             if self.working and tree[0] not in ("name", "number", "index", "negate", "transpose", "list", "every"):
                 value = self.working(value)
             operands.append(Fraction(value) if isinstance(value, bool) else value)

@@ -26,6 +26,7 @@ from quizgen.papers.recipes.symbols import symbol_of
 from quizgen.papers.recipes.terms import term
 
 TRUE_OR_FALSE = Choice({"T": Message("true"), "F": Message("false")})
+LONGEST_EXACT_KEY = 24
 PROBES = 12
 PROBES_TRIED = 120
 USUAL_DOMAINS = [(0.1, 1.0), (0.5, 3.0), (0.1, 1.0), (2.0, 12.0)]
@@ -102,10 +103,11 @@ def as_value(kind: Kind, answer: Any) -> Any:
 
 
 def _typeable(value: Any) -> Any:
-    """An exact form stays only if it would be accepted as an answer. Otherwise the key is its decimal."""
+    """An exact form stays only if it is short and would be accepted as an answer. Otherwise the key is its decimal."""
     if isinstance(value, Fraction | float | int):
         return value
+    text = numbers.text(value)
     with suppress(UnreadableError):
-        if math.isclose(values.read(Number(), numbers.text(value)).value, float(value)):
+        if len(text) <= LONGEST_EXACT_KEY and math.isclose(values.read(Number(), text).value, float(value)):
             return value
     return float(value)

@@ -102,7 +102,7 @@ class Passage:
     @property
     def prose(self) -> str:
         """The text outside formulas and placeholders."""
-        return PLACEHOLDER.sub(" ", SPAN.sub(" ", self.text))
+        return PLACEHOLDER.sub("value", SPAN.sub("value", self.text))
 
     def filled(self, scope: Scope, notation: Notation) -> Filled:
         shown = {}
@@ -195,7 +195,7 @@ def check_latex(latex: str, node: Node) -> None:
     try:
         _converter().convert_with_local_state(latex, displaystyle=False)
     except LatexError as error:
-        cause = re.sub(r"^\d+: ", "", str(error).strip().splitlines()[0])
+        cause = re.sub(r"\x1b\[[\d;]*m|Error:", "", str(error).strip().splitlines()[0]).strip(" .")
         command = re.search(r"\\[a-zA-Z]+", cause)
         near = command[0] if command else latex.strip()[:8]
         raise node.fault(f"this LaTeX cannot be typeset ({cause}): {latex.strip()[:120]}", near) from None

@@ -83,7 +83,8 @@ def read_recipe(path: Path) -> tuple[Recipe, Message]:
     printed = Namespace(set(given_nodes), barred=hidden)
     question = [read_passage(top["question"], printed)] if "question" in top else []
     variables = steps.read_variables(top["variables"], taken) if "variables" in top else {}
-    read, everything = _steps(tables, Context(printed, printed, variables, question, taken))
+    explanation = read_passage(top["explanation"], Namespace(set(taken))) if "explanation" in top else None
+    read, everything = _steps(tables, Context(printed, printed, variables, question, taken, explanation))
     recipe = Recipe(
         question,
         _givens(given_nodes, printed),
@@ -121,13 +122,20 @@ def _given_nodes(top: Table) -> tuple[Table, list[Node]]:
     return nodes, requirements + (nodes.pop("require").items() if "require" in nodes else [])
 
 
+def _tables(node: Node) -> list[Node]:
+    """Those under `[[part]]`, or under `[part.NAME]`."""
+    if isinstance(node.value, dict) and all(isinstance(table, dict) for table in node.value.values()):
+        return [replace(node[name], value={"name": name} | table) for name, table in node.value.items()]
+    return node.items()
+
+
 def _step_tables(root: Node, top: Table, requirements: list[Node]) -> list[tuple[str, Node, Table, bool]]:
     """Each step's name, table, and whether it is asked, in the file's order. Their requirements join the others."""
     lone = {key: node for key, node in top.items() if key not in [known.split()[0] for known in KEYS]}
-    listed = [(item, key == "part") for key in ("part", "step") if key in top for item in top[key].items()]
+    listed = [(item, key == "part") for key in ("part", "step") if key in top for item in _tables(top[key])]
     if lone and "part" in top:
         raise next(iter(lone.values())).fault("in a file with [[part]] tables, this belongs in one of them")
-    if not lone and "part" not in top:
+    if not lone and not any(is_asked for _, is_asked in listed):
         raise root.fault("nothing is asked; add a [[part]] with a prompt and an answer")
     tables = [(node, node.table(*steps.KEYS, "require", advice=steps.ADVICE), is_asked) for node, is_asked in listed]
     tables.sort(key=lambda entry: entry[0].line)

@@ -1,6 +1,7 @@
 """A question as its file states it, and the solver, the parts and the twin that follow from that."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
@@ -187,7 +188,7 @@ class Recipe:
         return scope
 
     def twin(self, given: Any, options: object) -> dict[str, Any]:
-        floats = Floats({})
+        floats = Floats(self.steps[-1].node.place)
         for each in self.givens:
             if each.pool:
                 value = getattr(given, each.name)
@@ -251,21 +252,22 @@ def _worked(step: Step, rule: Rule, scope: Scope, work: Work) -> Any:
         moved.append(list(_flat(kept)) != entries)
         return kept
 
-    before = scope.operations
-    value = step_value(step, rule, scope)
     if work.exact or not isinstance(kind, Number) or kind.exact:
-        return value
-    again = Scope(scope.values)
-    again.operations, again.working = before, working
-    try:
-        rounded = step_value(step, rule, again)
-    except UndefinedError:
-        return value
-    gaps = (
-        abs(float(a) - float(b)) <= FARTHEST_ROUNDING * abs(float(b))
-        for a, b in zip(_flat(rounded), _flat(value), strict=True)
+        return step_value(step, rule, scope)
+    rounded = None
+    with suppress(UndefinedError):
+        rounded = step_value(step, rule, Scope(scope.values, working))
+    if rounded is not None and not any(moved):
+        return rounded
+    value = step_value(step, rule, Scope(scope.values))
+    is_near = (
+        rounded is not None and shape(rounded) == shape(value) and all(map(_is_near, _flat(rounded), _flat(value)))
     )
-    return rounded if any(moved) and shape(rounded) == shape(value) and all(gaps) else value
+    return rounded if is_near else value
+
+
+def _is_near(rounded: Any, value: Any) -> bool:
+    return abs(float(rounded) - float(value)) <= FARTHEST_ROUNDING * abs(float(value))
 
 
 def _flat(value: Any) -> Iterator[Any]:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from quizgen.answers.grammar import Tree
-from quizgen.errors import unknown
 from quizgen.papers.recipes import syntax
 from quizgen.papers.recipes.document import Node
-from quizgen.papers.recipes.faults import FormulaError
+from quizgen.papers.recipes.faults import FormulaError, suggestion
 from quizgen.papers.recipes.functions import FUNCTIONS, LEFT_TO_THE_AUTHOR, SYNONYMS
 
 LONGEST_NAME = 30
@@ -73,13 +72,7 @@ class Namespace:
             return FormulaError(f"'{name}' is a function; write {name}(...)")
         if len(name) > 1 and set(name) <= self.known:
             return FormulaError(f"unknown name '{name}'; for a product write {'*'.join(name)}")
-        return FormulaError(_suggestion("name", name, sorted(self.known)))
-
-
-def _suggestion(what: str, name: str, known: list[str]) -> str:
-    return str(unknown(what, name, known).cause).replace(
-        "`quizgen list` shows the names", f"choose from {', '.join(known)}"
-    )
+        return FormulaError(suggestion("name", name, sorted(self.known)))
 
 
 def _call(typed: str, arguments: list[Tree]) -> Tree:
@@ -87,7 +80,7 @@ def _call(typed: str, arguments: list[Tree]) -> Tree:
     if name in LEFT_TO_THE_AUTHOR:
         raise FormulaError(f"there is no function '{typed}': {LEFT_TO_THE_AUTHOR[name]}")
     if name not in FUNCTIONS:
-        raise FormulaError(_suggestion("function", typed, list(FUNCTIONS)))
+        raise FormulaError(suggestion("function", typed, list(FUNCTIONS)))
     least, most = FUNCTIONS[name].least, FUNCTIONS[name].most
     if not least <= len(arguments) <= most:
         count = f"{least} to {most} arguments" if least < most else "1 argument" if most == 1 else f"{most} arguments"

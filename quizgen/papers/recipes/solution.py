@@ -106,9 +106,9 @@ class _Writer:
 
     def _written(self, step: Step) -> Iterator[Message]:
         if step.model_answer:
-            yield Joined("**", Message("Model answer"), "**")
+            yield Joined("### ", Message("Model answer"))
         yield from (*self.text(step.model_answer), *self.text(step.explanation))
-        yield Joined("**", Message("Rubric"), "**")
+        yield Joined("### ", Message("Rubric"))
         yield Message("Each line earns its share of this part's points. Any other correct argument earns the same.")
         total = sum(points for _, points in step.rubric)
         lines = [

@@ -91,6 +91,8 @@ class Context:
     """The whole file's."""
     question: Sequence[Passage]
     taken: Mapping[str, Node]
+    explanation: Passage | None = None
+    """The whole question's."""
 
 
 def read_step(name: str, node: Node, table: dict[str, Node], context: Context, *, is_asked: bool) -> Step:
@@ -113,8 +115,8 @@ def read_step(name: str, node: Node, table: dict[str, Node], context: Context, *
         step = replace(step, explanation=read_passage(table["explanation"], context.earlier.including(name)))
     if "choices" in table:
         _refuse(table, FOR_NUMBERS, "a part with choices; say what is wrong with the others in 'explanation'")
-        around = [*context.question, *filter(None, [step.explanation])]
-        choices = read_choices(table, context.printed, context.earlier, around)
+        around = [*context.question, *filter(None, [step.prompt])]
+        choices = read_choices(table, context.printed, context.earlier, around, step.explanation or context.explanation)
         step = replace(step, choices=choices, rule=choices.rule)
     return step
 
@@ -207,7 +209,7 @@ def _answer(node: Node, names: Namespace) -> Rule:
         return names.rule(node)
     except InputError as error:
         words = re.findall(r"[^\W\d_]\w*", str(node.value))
-        if words and not names.known & set(words) and "did you mean" not in str(error) and "unknown name" in str(error):
+        if words and not names.known & set(words) and re.match("unknown name .*; (choose|there)", str(error.cause)):
             advice = "An answer in words needs 'choices' or a 'rubric', and one in a variable needs variables = [\"x\"]"
             raise InputError(f"{error.cause}. {advice}", *error.place) from None
         raise
@@ -220,7 +222,11 @@ def read_variables(node: Node, taken: Mapping[str, Node]) -> Domains:
         domains = dict.fromkeys(name for item in node.items() for name in item.text().replace(",", " ").split())
     for name, domain in domains.items():
         check_name(name, node, taken)
-        if not re.fullmatch(r"[a-df-zα-ορ-ω]\d{0,2}", plain_variable(name)) or r"\text" in symbol_of(name):
+        if (
+            not re.fullmatch(r"[a-df-zα-ορ-ω]\d{0,2}", plain_variable(name))
+            or r"\text" in symbol_of(name)
+            or name.startswith("xi")
+        ):
             raise node.fault(f"'{name}' cannot be typed in an answer; a variable is one letter, such as t, w1 or theta")
         if domain and not max(map(abs, domain)) <= 1e6:
             raise node.fault("a variable's range must lie between -1e6 and 1e6")

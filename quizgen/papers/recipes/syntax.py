@@ -21,7 +21,7 @@ EXTENSIONS = r"""
 %override ?symbolic: group | NAME -> name | CALLED "(" test ("," test)* ")" -> call
     | symbolic "[" place ("," place)* "]" -> index | symbolic "'" -> transpose | symbolic "!" -> factorial
 %override ?group: "(" test ")" -> bracket | "{" sum "}" -> bracket | "(" test ("," test)+ ")" -> list
-?listed: "[" row (";" row)* "]" -> rows | listed "'" -> transpose
+?listed: "[" row (";" row)* "]" -> rows | listed "'" -> transpose | listed "[" place ("," place)* "]" -> index
 row: test ("," test)*
 ?place: sum | ":" -> every
 RELATION: /[<>=!]=|[<>=]/

@@ -134,8 +134,9 @@ RELATIONS: dict[str, Callable[[Any, float], Any]] = {
 class Floats:
     """The values of a question's names. That of an expression is its tree and its variables."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        self.values = dict(values)
+    def __init__(self, place: Sequence[str]) -> None:
+        self.place = place
+        self.values: dict[str, Any] = {}
         self.expressions: dict[str, tuple[Tree, Sequence[str]]] = {}
         self.truths: set[str] = set()
         """The names that are true or false."""
@@ -163,7 +164,7 @@ class Floats:
         """An array of floats, with no axes for a number. True is 1."""
         self.operations += 1
         if self.operations > MOST_OPERATIONS:
-            raise FormulaError("the expressions call one another too often to be checked")
+            raise FormulaError("the expressions call one another too often to be checked", *self.place)
         return np.asarray(self._value(tree, bound), dtype=float)
 
     def _value(self, tree: Tree, bound: Mapping[str, Any]) -> Any:

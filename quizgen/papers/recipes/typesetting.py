@@ -73,6 +73,8 @@ class Typesetter:
                 return Piece(rf"{self.latex(number)}\%", Rank.FRACTION)
             case ("negate", operand):
                 return Piece(f"-{self._piece(operand).within(Rank.PRODUCT)}", Rank.PRODUCT)
+            case ("add" | "subtract", left, right) if self.as_column and self._is_by_rows(left, right):
+                return replace(self, as_column=False)._piece(tree)
             case ("add", left, right):
                 return Piece(f"{self._term(left)} + {self._piece(right).within(Rank.SUM)}", Rank.SUM)
             case ("subtract", left, right):
@@ -99,6 +101,9 @@ class Typesetter:
             case ("call", name, *arguments):
                 return self._call(name, arguments)
         return self._condition(tree)
+
+    def _is_by_rows(self, left: Tree, right: Tree) -> bool:
+        return {len(self.shape_of(left)), len(self.shape_of(right))} == {1, 2}
 
     def _term(self, tree: Tree) -> str:
         return self._piece(tree).within(Rank.SUM, may_be_negative=True)

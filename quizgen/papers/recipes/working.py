@@ -77,9 +77,15 @@ class Working:
 
     def result(self, value: Any) -> Iterator[Stage]:
         """A result, then its decimal where that is hard to see."""
-        yield self.notation.latex(value, as_column=self.as_column), self.notation.is_exact(value)
+        yield self.notation.latex(value, as_column=self.as_column and not self._is_row()), self.notation.is_exact(value)
         if not shape(value):
             yield Notation("decimals").latex(value), Notation("decimals").is_exact(value)
+
+    def _is_row(self) -> bool:
+        """Whether the result is a matrix's row, or a row times a matrix."""
+        if self.tree[0] == "index":
+            return self.tree[2] != ("every",)
+        return self.tree[0] in ("multiply", "dot") and len(shape(self.value(self.tree[1]))) == 1
 
     def stages(self, tree: Tree | None = None) -> list[Stage]:
         """The rule, the numbers put in, and the last few operations."""
@@ -92,6 +98,8 @@ class Working:
             if self.bound:
                 break
             tree = self._reduced(written_out)
+            if tree[0] == "power" and not self._is_exact(tree):  # A power would magnify the rounding in its base.
+                break
         return [(self.typesetter.latex(each), self._is_exact(each)) for each in trees]
 
     def _is_exact(self, tree: Tree) -> bool:
