@@ -141,3 +141,17 @@ def test_true_or_false_in_chinese(tmp_path):
     question = posed(tmp_path, 'question = "Q"\nanswer = false')
     assert [share(question, answer=typed) for typed in ("错误", "F", "no", "对")] == [1, 1, 1, 0]
     assert view(question, "zh").solution == ["**答案：错误**"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "answer", "marks"),
+    [
+        ("The share, in %", 15.5, [1, 1, 0]),
+        ("患病的百分比", 15.5, [1, 1, 0]),
+        ("What percentage is ill?", 0.155, [0, 1, 1]),
+        ("The share at the 5 percent level", 15.5, [1, 0, 0]),
+    ],
+)
+def test_a_per_cent_sign_is_the_unit_where_a_percentage_is_asked_for(tmp_path, prompt, answer, marks):
+    question = posed(tmp_path, f'prompt = "{prompt}"\nanswer = {answer}')
+    assert [share(question, answer=typed) for typed in ("15.5", "15.5%", "0.155")] == marks

@@ -78,6 +78,11 @@ class Wording:
         return re.findall(r"[,(] ?in ([^\s$,()]{1,12}?)[).]?$", spelling.normalise(self.prompt))
 
     @cached_property
+    def asks_percent(self) -> bool:
+        """Whether the answer is a number of per cent, so that `15%` is 15."""
+        return bool(re.search(r"(?i)(?<![\d$] )\bper ?cent(age)?\b|百分[比数率]|(\bin |[(（])\$?\\?%", self.prompt))
+
+    @cached_property
     def quantities(self) -> list[quantities.Quantity]:
         return quantities.quantities_in(self.prose)
 

@@ -99,6 +99,8 @@ def _number(kind: Number, tokens: Tokens, names: Names) -> Entry:
     if has(tokens, Role.BREAK, Role.TAB) or (is_bracketed and has(tokens, Role.COMMA)):  # (1,2) is never 1.2.
         refuse_strays(tokens)
         raise _not_one(len(split(tokens, *SEPARATORS)))
+    if tokens and tokens[-1].is_sign("%") and names.wording.asks_percent and (entry := plain(kind, spelt(tokens[:-1]))):
+        return replace(entry, text=typed, rivals=(entry.value / 100,))
     if entry := plain(kind, spelt(tokens)):
         return replace(entry, text=typed)
     if restated := _restated(kind, tokens, names):
