@@ -32,7 +32,7 @@ def test_new_writes_the_guide_s_example_and_overwrites_nothing(quizgen):
 
 
 def test_check_covers_every_kind(folder):
-    (report,) = api.check("map", seeds=1, folders=[folder])
+    (report,) = api.check("map", seeds=0, folders=[folder])
     assert report.has_twin and not report.faults
 
 

@@ -84,7 +84,7 @@ class Working:
     def _is_row(self) -> bool:
         """Whether the result is a matrix's row, or a row times a matrix."""
         if self.tree[0] == "index":
-            return self.tree[2] != ("every",)
+            return bool(self.tree[2] != ("every",))
         return self.tree[0] in ("multiply", "dot") and len(shape(self.value(self.tree[1]))) == 1
 
     def stages(self, tree: Tree | None = None) -> list[Stage]:
