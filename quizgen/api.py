@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from quizgen import translation
 from quizgen.errors import InputError, KeyMismatchError, unknown
+from quizgen.files import forget
 from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.paper import Paper, open_paper
@@ -20,6 +21,7 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
     from quizgen.exams.prints import PrintedBox
+    from quizgen.exams.stored_paper import Origin
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
     from quizgen.printing.building import Built
@@ -146,7 +148,7 @@ def build(
             raise unknown("file to skip", extra, papers.EXTRAS)
     folder = Path(output)
     origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin if add else Origin())
-    read = _in_language(open_paper(paper, _catalogue(origins.folders_of(folder, origin))), origin.language)
+    read = _present(paper, folder, origin)
     students = read_roster(Path(roster)) if roster is not None else []
     forms = (variants or 0) if students else 0
     usual_spares = 0 if add or not students else max(2, len(students) // 30)
@@ -180,10 +182,7 @@ def reprint(
     origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin)
     present = None
     if found := paper or origins.paper_of(folder, origin):
-        present = (
-            _in_language(open_paper(found, _catalogue(origins.folders_of(folder, origin))), origin.language),
-            origin,
-        )
+        present = _present(found, folder, origin), origin
     elif language or folders:
         raise InputError("the exam's paper is not where it was; name it", str(folder))
     students = read_roster(Path(roster)) if roster is not None else []
@@ -299,6 +298,14 @@ def untranslated(language: str, *, files: Sequence[Location] = (), folders: Sequ
 
 def _catalogue(folders: Sequence[Location]) -> Catalogue:
     return Catalogue(tuple(Path(folder).resolve() for folder in folders))
+
+
+def _present(paper: Location, exam: Path, origin: "Origin") -> Paper:
+    """An exam's paper, and its folders, as they are now."""
+    from quizgen.printing.origins import folders_of
+
+    forget()
+    return _in_language(open_paper(paper, _catalogue(folders_of(exam, origin))), origin.language)
 
 
 def _seed(seed: int | str | None) -> str:

@@ -2,13 +2,42 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from quizgen.errors import InputError
 
 MEGABYTE = 1_000_000
+
+F = TypeVar("F", bound=Callable[..., Any])
+_remembering: list[Any] = []
+
+
+def remembered(function: F) -> F:
+    """Cache a function that reads an instructor's folders, until `forget` is called."""
+    kept, lasting = cache(function), cache(function)
+    _remembering.append(kept)
+
+    @wraps(function)
+    def recalled(*arguments: Any, **named: Any) -> Any:
+        return (kept if any(map(_is_of_a_folder, (*arguments, *named.values()))) else lasting)(*arguments, **named)
+
+    return cast(F, recalled)
+
+
+def _is_of_a_folder(argument: Any) -> bool:
+    """A path, some folders, or a catalogue that has some."""
+    folders = getattr(argument, "folders", argument)
+    return isinstance(folders, Path) or (isinstance(folders, tuple) and bool(folders))
+
+
+def forget() -> None:
+    """A program that goes on running may have changed the folders since they were read."""
+    for function in _remembering:
+        function.cache_clear()
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:

@@ -1,23 +1,23 @@
 """The gettext catalogues: every `.po` file under `locales/<language>/`."""
 
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 from quizgen.errors import unknown
+from quizgen.files import remembered
 from quizgen.messages import Translate
 
 TEMPLATES = Path(str(files("quizgen.templates")))
 
 
-@cache
+@remembered
 def languages(folders: tuple[Path, ...] = ()) -> list[str]:
     """English, and each language that has a catalogue in quizgen or in one of `folders`."""
     found = {path.parent.name for root in (TEMPLATES, *folders) for path in root.glob("locales/*/*.po")}
     return ["en", *sorted(found - {"en"})]
 
 
-@cache
+@remembered
 def catalogue(language: str, folders: tuple[Path, ...] = ()) -> dict[str, str]:
     """English text to its translation. An entry in `folders` overrides quizgen's."""
     if language not in languages(folders):

@@ -42,14 +42,17 @@ def test_commands_run_and_print_what_is_shown(quizgen, page):
 
 def test_the_file_formats_examples(quizgen, capsys):
     page = ROOT / "docs" / "files.md"
-    paper, problems = blocks(page, "toml")
+    (problems,) = blocks(page, "toml")
     Path("mine/problems").mkdir(parents=True)
     Path("mine/problems/mine.toml").write_text(problems, "utf-8")
-    Path("paper.toml").write_text(paper, "utf-8")
-    assert len(api.sheet("paper.toml", "my-margin", "my-essay", folders=["mine"]).files) == 4
+    assert len(api.sheet("my-margin", "my-essay", folders=["mine"]).files) == 4
     Path("example.py").write_text(*blocks(page, "python"))
     runpy.run_path("example.py")
     assert capsys.readouterr().out.count(" 70 70\n") == 2
+
+
+def test_the_guide_s_paper_is_the_example():
+    assert blocks(ROOT / "docs" / "papers.md", "toml") == [(ROOT / "docs/example/own/exam.toml").read_text("utf-8")]
 
 
 def test_the_gallery_is_that_of_the_catalogue():
@@ -59,7 +62,9 @@ def test_the_gallery_is_that_of_the_catalogue():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub(r"\$.*?\$", "", page.read_text("utf-8"))):
+    for path, anchor in re.findall(
+        r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub(r"(?s:```.*?```)|`!.*?`|\$.*?\$", "", page.read_text("utf-8"))
+    ):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:

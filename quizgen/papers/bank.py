@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from quizgen.errors import InputError, at, unknown
-from quizgen.files import read_toml
+from quizgen.files import read_toml, remembered
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.schema import Names, Schema, Text, one_of, validated
 
@@ -49,7 +48,7 @@ class Source:
     """Where a bank problem is written."""
 
 
-@cache
+@remembered
 def problems(catalogue: Catalogue) -> dict[str, Source]:
     found: dict[str, Source] = {}
     for root in (BANK, *catalogue.folders):

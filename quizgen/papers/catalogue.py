@@ -7,14 +7,13 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 import quizgen.exercises
 from quizgen.core.exercise import Exercise
 from quizgen.errors import InputError, unknown
-from quizgen.files import read_toml
+from quizgen.files import read_toml, remembered
 from quizgen.messages import Message
 
 BUILT_IN = Path(quizgen.exercises.__file__).parent
@@ -63,7 +62,7 @@ def topic_title(topic: str) -> Message | str:
     return title
 
 
-@cache
+@remembered
 def _files(folders: tuple[Path, ...]) -> dict[str, Path]:
     found = _by_name(sorted(BUILT_IN.glob("*/*.py")))
     for folder in folders:
@@ -79,7 +78,7 @@ def _by_name(paths: list[Path]) -> dict[str, Path]:
     return found
 
 
-@cache
+@remembered
 def _stated(path: Path, key: str) -> str:
     """What a question's TOML file says for `key`. A fault in it is reported when that question is used, not before."""
     with suppress(InputError):
@@ -88,7 +87,7 @@ def _stated(path: Path, key: str) -> str:
     return ""
 
 
-@cache
+@remembered
 def _load(name: str, path: Path, topic: str) -> Exercise:
     if path.suffix == ".toml":
         from quizgen.papers.recipes.reading import read_exercise

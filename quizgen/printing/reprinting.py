@@ -87,6 +87,7 @@ def reprint_exam(
             ),
         ]
         refreeze(earlier, exam, new, folder, [path.relative_to(folder) for path in outdated])
+    files.forget()
     return Reprinted(
         len(positions), origin.paper if present else "", changed, [s.id for s in students if not exam.assigned(s.id)]
     )

@@ -13,7 +13,7 @@ BETWEEN = 2.5
 
 @dataclass(frozen=True)
 class Item:
-    """One of a part's tables, of which the first has its `number`. A written part has no `grid`, and a line to itself."""
+    """One of a part's tables, under the part's `number`. A written part has no `grid`, and a line to itself."""
 
     part: PartView
     number: str
@@ -34,7 +34,7 @@ def sheet_groups(questions: Sequence[QuestionView], room: Room) -> list[list[Seq
             groups.append([])
         for part in view.parts:
             grids: Sequence[AnswerGrid | None] = [None] if part.control == "prose" else answer_grids(part, room)
-            groups[-1] += [Item(part, f"{view.number}{part.letter}" * (n == 0), grid) for n, grid in enumerate(grids)]
+            groups[-1] += [Item(part, f"{view.number}{part.letter}", grid) for grid in grids]
     return [_lowest_lines(items, room.width) for items in groups]
 
 

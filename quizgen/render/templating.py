@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFo
 
 from quizgen import messages, translation
 from quizgen.errors import InputError
+from quizgen.files import remembered
 from quizgen.render import answer_boxes, latex
 
 SYNTAX: dict[str, Any] = {
@@ -78,6 +78,6 @@ class Templates:
             raise InputError(f"{type(error).__name__}: {error}", *place) from None
 
 
-@cache
+@remembered
 def templates(language: str = "en", folders: tuple[Path, ...] = ()) -> Templates:
     return Templates(language, folders)

@@ -89,7 +89,9 @@ def _block(block: Block, line: int) -> str:
     if not isinstance(block, Picture):
         return _text_block(block, line)
     caption = f"#block(above: 0.4em, width: 85%, text(size: 0.88em, {literal(block.alt)}))" if block.alt else ""
-    return f"#block(breakable: false, width: 100%, align(center)[{_image(block, scale=LINE_WIDTH / line)}{caption}])\n\n"
+    return (
+        f"#block(breakable: false, width: 100%, align(center)[{_image(block, scale=LINE_WIDTH / line)}{caption}])\n\n"
+    )
 
 
 def _image(picture: Picture, height: str = "", scale: float = 1) -> str:
