@@ -69,5 +69,6 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             assert anchor in [
-                title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+                title.lower().replace(" ", "-").replace("'", "")
+                for title in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             ]

@@ -1,7 +1,7 @@
 """A paper file: its settings, and what each question is to be made from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -69,7 +69,7 @@ class _QuestionTable(Schema):
     problem: Names = ()
     topic: Text = ""
     level: bank.Level = ""
-    points: Points = DEFAULT_POINTS
+    points: Points | None = None
     options: dict[str, Any] = Field(default_factory=dict)
     given: dict[str, Any] | None = None
     ask: Names = ()
@@ -95,7 +95,8 @@ class Slot:
     def is_drawn(self, catalogue: Catalogue) -> bool:
         """Whether the question depends on the seed."""
         first, *others = self.sources
-        return bool(others or first.given is None or (first.id and catalogue.exercise(first.exercise).shuffle))
+        exercise = catalogue.exercise(first.exercise)
+        return bool(others or (first.given is None and fields(exercise.given)) or (first.id and exercise.shuffle))
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,14 @@ def read_slot(table: Any, catalogue: Catalogue) -> Slot:
         given = source.given if question.given is None else {**(source.given or {}), **question.given}
         sources.append(replace(source, options=options, given=given, ask=question.ask or source.ask))
     framing = Framing(question.section.strip(), question.title.strip(), question.text, question.space)
-    return Slot(tuple(sources), question.points, question.weights, question.answers, framing=framing)
+    points = _own_points(sources, catalogue) if question.points is None else question.points
+    return Slot(tuple(sources), points, question.weights, question.answers, framing=framing)
+
+
+def _own_points(sources: Sequence[Source], catalogue: Catalogue) -> Fraction:
+    """What a TOML question says that its parts are worth, where a paper asks them all and does not say."""
+    stated = {None if source.ask else catalogue.exercise(source.exercise).points for source in sources}
+    return (stated.pop() if len(stated) == 1 else None) or DEFAULT_POINTS
 
 
 def _sources(question: _QuestionTable, catalogue: Catalogue) -> Sequence[Source]:

@@ -25,6 +25,7 @@ RELATIONS = {
 ANY_DIGIT = str.maketrans("123456789", "000000000")
 OPERAND = re.compile(r"(?<!\{)\}$|[\w)\]|!']$")
 NO_OPERAND = re.compile(r"\\(approx|[lg]eq?|cdot|times)$")
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 GAPS = {r"\quad", r"\qquad"}
 GAP = ""
 """Stands among a formula's pieces where there was a `\\quad`."""
@@ -46,7 +47,7 @@ def mathml(latex: str, display: bool = False) -> str:
         converted: str = _converter().convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
         raise InputError(
-            f"this LaTeX cannot be typeset ({str(error).strip().splitlines()[0]}): {latex[:200]}"
+            f"this LaTeX cannot be typeset ({COLOUR.sub('', str(error)).strip().splitlines()[0]}): {latex[:200]}"
         ) from None
     return converted.replace("&ApplyFunction;", "\u2061")
 

@@ -150,3 +150,13 @@ def test_a_story_keeps_its_sums_of_money_and_its_code(own):
     pdf, html = api.sheet(paper_with(story)).files[:2]
     assert "It costs $5 or $10, and" in texts(pdf)[0] and "![](gone.png) #strong[x] <b>." in texts(pdf)[0]
     assert "&lt;b&gt;" in html.read_text("utf-8")
+
+
+def test_a_question_s_own_points_hold_unless_the_paper_gives_others(own):
+    Path("own/exercises/sums.toml").write_text(
+        'question = "Add."\n[[part]]\nname = "a"\nprompt = "1 + 1"\nanswer = 2\npoints = 3\n'
+        '[[part]]\nname = "b"\nprompt = "2 + 2"\nanswer = 4\npoints = 4\n'
+    )
+    asked = '[[question]]\nexercise = "sums"\nanswers = { a = "2" }\n'
+    Path("own/p.toml").write_text(f'folders = ["."]\n{asked}{asked}points = 14\n')
+    assert [(q["score"], q["points"]) for q in api.solve("own/p.toml").data()["questions"]] == [(3, 7), (6, 14)]
