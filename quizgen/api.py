@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quizgen import translation
 from quizgen.errors import InputError, KeyMismatchError, unknown
-from quizgen.files import forget
 from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
-from quizgen.papers.paper import Paper, open_paper
+from quizgen.papers.paper import open_paper, with_options
 from quizgen.papers.practice import practice_seed
 from quizgen.papers.selection import select_paper
 from quizgen.papers.variants import Dealer, with_answered_parts
@@ -21,7 +19,6 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
     from quizgen.exams.prints import PrintedBox
-    from quizgen.exams.stored_paper import Origin
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
     from quizgen.printing.building import Built
@@ -71,6 +68,7 @@ def sheet(
     output: Location = "sheet",
     seed: int | str | None = None,
     language: str | None = None,
+    layout: str | None = None,
     level: str = "",
     formats: Sequence[str] = DEFAULT_FORMATS,
     folders: Sequence[Location] = (),
@@ -79,7 +77,7 @@ def sheet(
     from quizgen.printing.sheets import write_sheet
 
     formats, fresh = check_formats(formats), _seed(seed)
-    paper = _in_language(select_paper(names, _catalogue(folders), fresh, level), language)
+    paper = with_options(select_paper(names, _catalogue(folders), fresh, level), language, layout)
     used = practice_seed(paper, fresh if seed is not None else paper.seed or fresh)
     return Sheet(used, write_sheet(paper, used, Path(output), formats))
 
@@ -101,7 +99,7 @@ def solve(
     paper: Location, *, seed: int | str | None = None, language: str | None = None, folders: Sequence[Location] = ()
 ) -> Solved:
     """Solve a paper's questions, and mark its `answers`."""
-    read = _in_language(open_paper(paper, _catalogue(folders)), language)
+    read = with_options(open_paper(paper, _catalogue(folders)), language)
     used = practice_seed(read, _seed(seed) if seed is not None or not read.seed else read.seed)
     drawn = [slot for slot in read.slots if slot.is_drawn(read.catalogue)]
     for slot in drawn:
@@ -125,6 +123,7 @@ def build(
     spares: int | None = None,
     add: bool = False,
     language: str | None = None,
+    layout: str | None = None,
     formats: Sequence[str] = DEFAULT_FORMATS,
     skip: Sequence[str] = (),
     folders: Sequence[Location] = (),
@@ -147,8 +146,8 @@ def build(
         if extra not in papers.EXTRAS:
             raise unknown("file to skip", extra, papers.EXTRAS)
     folder = Path(output)
-    origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin if add else Origin())
-    read = _present(paper, folder, origin)
+    earlier = open_exam(folder).origin if add else Origin()
+    read, origin = origins.present_paper(folder, paper, {"language": language, "layout": layout}, folders, earlier)
     students = read_roster(Path(roster)) if roster is not None else []
     forms = (variants or 0) if students else 0
     usual_spares = 0 if add or not students else max(2, len(students) // 30)
@@ -165,6 +164,7 @@ def reprint(
     *,
     roster: Location | None = None,
     language: str | None = None,
+    layout: str | None = None,
     formats: Sequence[str] | None = None,
     folders: Sequence[Location] = (),
     workers: Workers = Workers(),
@@ -179,11 +179,10 @@ def reprint(
     from quizgen.printing import origins, reprinting
 
     folder = Path(exam)
-    origin = origins.origin_of(folder, paper, language, folders, open_exam(folder).origin)
-    present = None
-    if found := paper or origins.paper_of(folder, origin):
-        present = _present(found, folder, origin), origin
-    elif language or folders:
+    earlier, present = open_exam(folder).origin, None
+    if found := paper or origins.remembered_paper(folder, earlier):
+        present = origins.present_paper(folder, found, {"language": language, "layout": layout}, folders, earlier)
+    elif language or layout or folders:
         raise InputError("the exam's paper is not where it was; name it", str(folder))
     students = read_roster(Path(roster)) if roster is not None else []
     return reprinting.reprint_exam(folder, present, students, formats and check_formats(formats), workers)
@@ -300,19 +299,5 @@ def _catalogue(folders: Sequence[Location]) -> Catalogue:
     return Catalogue(tuple(Path(folder).resolve() for folder in folders))
 
 
-def _present(paper: Location, exam: Path, origin: "Origin") -> Paper:
-    """An exam's paper, and its folders, as they are now."""
-    from quizgen.printing.origins import folders_of
-
-    forget()
-    return _in_language(open_paper(paper, _catalogue(folders_of(exam, origin))), origin.language)
-
-
 def _seed(seed: int | str | None) -> str:
     return str(secrets.randbelow(10**6) if seed is None else seed)
-
-
-def _in_language(paper: Paper, language: str | None) -> Paper:
-    if language and language not in translation.languages(paper.catalogue.folders):
-        raise unknown("language", language, translation.languages(paper.catalogue.folders))
-    return replace(paper, language=language or paper.language)

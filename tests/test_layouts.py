@@ -25,7 +25,7 @@ def built(text, **options):
 
 @pytest.mark.parametrize("page, language", [("a4", "zh"), ("letter", "en")])
 def test_the_compact_final_has_six_pages_and_its_key_two(quizgen, chinese_font, page, language):
-    papers = built(f'layout = "compact"\npage = "{page}"\n{FINAL}', variants=2, language=language, skip=["solutions"])
+    papers = built(f'page = "{page}"\n{FINAL}', variants=2, layout="compact", language=language, skip=["solutions"])
     for pdf, boxes in papers:
         assert len(texts(pdf)) <= 6 and not faults(pdf, boxes)
         assert min(box.page for box in boxes if box.holds != "id") == 4

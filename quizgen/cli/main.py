@@ -34,6 +34,7 @@ def parser() -> argparse.ArgumentParser:
             "metavar": "pdf,html,md",
             "help": "default: pdf,html",
         },
+        "--layout": {"choices": ["default", "compact"], "help": "of the PDF (default: the paper's)"},
         "--json": {"action": "store_true", "help": "print JSON"},
         "--folder": {
             "action": "append",
@@ -53,7 +54,9 @@ def parser() -> argparse.ArgumentParser:
     sub = command("list", "list the exercises, bank problems and ready papers", "--json", "--folder")
     sub.add_argument("exercise", nargs="?", help="show this exercise's options, givens and problems")
 
-    sub = command("sheet", "write a practice sheet and its solutions", "--seed", "--lang", "--format", "--folder")
+    sub = command(
+        "sheet", "write a practice sheet and its solutions", "--seed", "--lang", "--layout", "--format", "--folder"
+    )
     sub.add_argument("names", nargs="*", metavar="NAME", help="a paper, exercise, problem or topic (default: a mix)")
     sub.add_argument("--level", choices=["easy", "medium", "hard"], default="")
     sub.add_argument("-o", "--output", default="sheet", metavar="DIR", help="default: sheet")
@@ -63,7 +66,7 @@ def parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("paper")
 
-    sub = command("build", "build an exam", "--lang", "--format", "--folder", "--workers")
+    sub = command("build", "build an exam", "--lang", "--layout", "--format", "--folder", "--workers")
     sub.add_argument("paper")
     sub.add_argument("--roster", metavar="FILE", help="a named paper for each student")
     sub.add_argument(
@@ -78,7 +81,12 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("-o", "--output", required=True, metavar="DIR")
 
     sub = command(
-        "reprint", "print an exam's numbers again, with the paper's present wording", "--lang", "--folder", "--workers"
+        "reprint",
+        "print an exam's numbers again, with the paper's present wording",
+        "--lang",
+        "--layout",
+        "--folder",
+        "--workers",
     )
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("paper", nargs="?", help="default: the one that it was built from")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -60,7 +60,7 @@ class Exam:
     """How many variants there were after the first build, and after each that added some."""
     prints: int = 0
     """How many commands have printed papers."""
-    origin: Origin = Origin()
+    origin: Origin = field(default_factory=Origin)
     redrawn: Sequence[Variant] = ()
     """Papers that were given new numbers and a new code. One may have been sat all the same."""
 
@@ -92,7 +92,7 @@ class Exam:
 
     @cached_property
     def _assigned(self) -> dict[str, Variant]:
-        names = [(getattr(v.student, field), v) for field in ("email", "login", "id") for v in self.variants]
+        names = [(getattr(v.student, name), v) for name in ("email", "login", "id") for v in self.variants]
         return {id_key(name): variant for name, variant in names if name}
 
     def assigned(self, typed: str) -> Variant | None:
@@ -214,7 +214,7 @@ def open_exam(folder: Path) -> Exam:
         for name in ("variants", "redrawn")
     )
     exam = Exam(stored.id, stored.seed, paper, stored.fingerprint, stored.points, variants, redrawn=redrawn)
-    origin = stored.origin or Origin(language=paper.language)
+    origin = stored.origin or Origin(options={"language": ("", paper.language)})
     return replace(exam, batches=stored.batches or [len(variants)], prints=stored.prints, origin=origin)
 
 

@@ -35,3 +35,7 @@ class Page:
     """The parts, such as q1.alpha, that have boxes on each page of the paper that this page is of."""
     boxes: Sequence[ScannedBox] = ()
     number: int = 0
+
+    @property
+    def is_written(self) -> bool:
+        return any(box.reading.text == "1" if box.choice else box.reading.doubt != "blank" for box in self.boxes)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
@@ -27,8 +27,9 @@ class Origin:
     """How the paper was opened: by a path from the exam's folder or a ready paper's name, and with which options."""
 
     paper: str = ""
-    language: str = ""
     folders: tuple[str, ...] = ()
+    options: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For a key such as `language` that a command set: what the paper said, if that is known, and what was used."""
 
 
 class _StoredSource(Schema):

@@ -15,7 +15,7 @@ from quizgen.intake import tables, zips
 
 MOST_FILES = 20_000
 DEEPEST_ZIP = 2
-PRINTED = (".pdf", ".html", ".md", ".svg")
+PRINTED = (".pdf", ".html", ".md", ".svg", ".png", ".jpg")
 
 
 @dataclass(frozen=True)

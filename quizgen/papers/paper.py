@@ -21,6 +21,7 @@ from quizgen.papers.schema import Flag, Names, Points, Schema, Share, Text, chos
 
 MOST_QUESTIONS = 100
 DEFAULT_POINTS = Fraction(10)
+LAYOUTS = ("default", "compact")
 
 
 class Credits(Schema):
@@ -54,7 +55,7 @@ class Heading(MarkingSettings):
     instructions: Text = ""
     language: Text = "en"
     page: Annotated[str, one_of("a4", "letter")] = "a4"
-    layout: Annotated[str, one_of("default", "compact")] = "default"
+    layout: Annotated[str, one_of(*LAYOUTS)] = "default"
     calculator: Flag = True
 
 
@@ -156,6 +157,15 @@ def headed(heading: Heading, catalogue: Catalogue) -> Paper:
         language = chosen(heading.language, translation.languages(catalogue.folders))
     settings = {key: getattr(heading, key) for key in Heading.model_fields if hasattr(Paper, key)}
     return replace(Paper(**settings), language=language, policy=heading.policy(), catalogue=catalogue)
+
+
+def with_options(paper: Paper, language: str | None = None, layout: str | None = None) -> Paper:
+    """The paper, with what a command sets in place of its own keys."""
+    if language and language not in translation.languages(paper.catalogue.folders):
+        raise unknown("language", language, translation.languages(paper.catalogue.folders))
+    if layout and layout not in LAYOUTS:
+        raise unknown("layout", layout, LAYOUTS)
+    return replace(paper, language=language or paper.language, layout=layout or paper.layout)
 
 
 def read_slot(table: Any, catalogue: Catalogue) -> Slot:

@@ -177,7 +177,11 @@ def _require_unanswered(exam: Exam, variant: Variant, entries: Entries, folder: 
             if is_theirs(s.student, s.variant) and any(map(str.strip, s.responses.values()))
         ),
         *(d.why for d in counted.decisions if d.submission and is_theirs(d.student, d.value * (d.kind == "variant"))),
-        *(counted.submissions[page.submission].name for page in counted.pages if page.variant == variant.code),
+        *(
+            counted.submissions[page.submission].name
+            for page in counted.pages
+            if page.variant == variant.code and page.is_written
+        ),
         *("overrides.csv" for o in read_overrides(instructor, read_scheme(exam, instructor)) if is_theirs(o.student)),
     ]
     if found:

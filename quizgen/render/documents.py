@@ -128,7 +128,11 @@ class Document:
         """The PDF, and where the boxes of an exam's paper are."""
         setting = Setting(self.kind, self.paper, self.sitting)
         source = self._page("typ", setting.writer, setting=setting)
-        return setting.typeset(source, self.templates) if self.kind == "paper" else (pdf.compile_pdf(source), None)
+        if self.kind != "paper":
+            return pdf.compile_pdf(source), None
+        return setting.typeset(
+            source, self.templates, ceil((len(self.questions) + 2) * (setting.writer.size / 10) ** 2)
+        )
 
     def terminal(self) -> str:
         return self._page("md", Terminal())

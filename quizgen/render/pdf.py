@@ -18,7 +18,7 @@ FONT_ADVICE = (
     "install one that has it; for Chinese, Noto Serif CJK (on Debian or Ubuntu: apt install fonts-noto-cjk), "
     "or choose --format html"
 )
-LONG_SOURCE = 40_000
+LONG_SOURCE = 60_000
 _lock = threading.Lock()
 
 

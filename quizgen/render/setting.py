@@ -18,8 +18,6 @@ from quizgen.render.typst_markup import USUAL_SIZE, Typst
 from quizgen.render.views import PartView, QuestionView
 
 KEY_SIZE, COMPACT_SIZE = 9, 9.5
-USUAL_PAGES = 16
-"""So many pages get a code at first. A longer paper is set again, once its length is known."""
 LEEWAY = 1
 """In points."""
 LENGTHS = ("x", "y", "width", "height")
@@ -79,8 +77,11 @@ class Setting:
             boxes = part.writing_height * self.room.scale + 0.5 if part.control == "prose" else 1
         return round(self.writer.height(filter(None, texts)) - 1.5 + boxes, 1)
 
-    def typeset(self, source: str, templates: Templates, pages: int = USUAL_PAGES) -> tuple[bytes, PrintedPaper]:
-        """A paper's PDF, with the marks for a scanner if it is an exam's, and its boxes."""
+    def typeset(self, source: str, templates: Templates, pages: int) -> tuple[bytes, PrintedPaper]:
+        """A paper's PDF, with the marks for a scanner if it is an exam's, and its boxes.
+
+        So many `pages` get a code at first. A longer paper is set again, once its length is known.
+        """
         first_page, markers = self.sitting and self.sitting.first_page, ""
         codes = ""
         if first_page:

@@ -3,14 +3,16 @@
 import time
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, abort, redirect, request
 
 from quizgen.papers import bank, effort
+from quizgen.papers.framing import Framing
 from quizgen.papers.paper import Paper, open_paper
 from quizgen.papers.points import points_text
-from quizgen.papers.question import restore
+from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.variants import Dealer
 from quizgen.render.views import QuestionView
 from quizgen.web.progress import Mock
@@ -45,7 +47,9 @@ def start() -> Any:
         sum(effort.minutes(question, calculator=paper.calculator) for question in questions)
     )
     records = [
-        question.frozen() | {"points": str(question.points), "calculator": paper.calculator} for question in questions
+        question.frozen()
+        | {"points": str(question.points), "calculator": paper.calculator, "framing": _plain(question.framing)}
+        for question in questions
     ]
     return redirect(f"/mock/{site().progress.start_mock(learner(), paper.title or name, records, minutes)}", 303)
 
@@ -53,12 +57,21 @@ def start() -> Any:
 def _open(name: str) -> tuple[Mock, list[QuestionView]]:
     (mock,) = site().progress.mocks(learner(), name) or abort(404)
     views = [
-        QuestionView(
-            n, restore(stored, site().catalogue, Fraction(stored["points"])), site_templates(), stored["calculator"]
-        )
+        QuestionView(n, _restored(stored), site_templates(), stored["calculator"])
         for n, stored in enumerate(mock.questions, 1)
     ]
     return mock, views
+
+
+def _plain(framing: Framing) -> dict[str, Any]:
+    return vars(framing) | {"pictures": {name: str(path) for name, path in framing.pictures.items()}}
+
+
+def _restored(stored: Stored) -> Question:
+    framing = Framing(**stored.get("framing", {}))
+    pictures = {name: Path(path) for name, path in framing.pictures.items()}
+    question = restore(stored, site().catalogue, Fraction(stored["points"]))
+    return replace(question, framing=replace(framing, pictures=pictures))
 
 
 @pages.post("/mock/<name>")

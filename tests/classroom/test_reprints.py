@@ -100,6 +100,10 @@ def test_reprint_takes_new_arrangements_and_another_language(exam):
     assert "No paper yet for 4" in exam("reprint", "exam", "--roster", late, "--lang", "zh")[1]
     api.build("paper.toml", "exam", roster=late, add=True, **QUICK)
     assert "90 分钟" in paper_of(1) and "60 分钟" in paper_of(4) and "Student 2" in paper_of(2)
+    edit("paper.toml", "duration", 'language = "zh"\nduration')
+    api.reprint("exam")
+    edit("paper.toml", '"zh"', '"en"')
+    assert "language" in api.reprint("exam").changes and "90 minutes" in paper_of(1)
 
 
 def test_reprint_keeps_the_boxes_of_earlier_prints_and_removes_their_files(exam):
