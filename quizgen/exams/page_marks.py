@@ -4,6 +4,7 @@ Lengths are in points from the page's top left corner. Papers that are already p
 """
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 from quizgen.exams import codes
 
@@ -55,8 +56,9 @@ class PageCode:
         )
 
 
-def exam_number(exam_id: str) -> int:
-    return int(exam_id, 16) % int(10**EXAM_DIGITS)
+def exam_number(exam_id: str, printed: str) -> int:
+    """It depends on all that the paper shows, as an exam built again from its seed may give a code to another student."""
+    return int.from_bytes(sha256(f"{exam_id}/{printed}".encode(errors="replace")).digest()) % int(10**EXAM_DIGITS)
 
 
 def read_page_code(text: str) -> PageCode | None:

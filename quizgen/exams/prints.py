@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -46,6 +46,8 @@ class PrintedPaper:
     size: str
     pages: int
     boxes: Sequence[PrintedBox]
+    exam_number: int = 0
+    """As its pages' codes have it."""
 
     @property
     def parts(self) -> dict[int, list[str]]:
@@ -58,9 +60,9 @@ class PrintedPaper:
 
 def write_print(instructor: Path, number: int, papers: Mapping[str, PrintedPaper]) -> None:
     """Keep the papers that one command printed, by variant. Those with the same boxes share an entry."""
-    alike: dict[PrintedPaper, list[str]] = {}
+    alike: dict[PrintedPaper, dict[str, int]] = {}
     for code, paper in papers.items():
-        alike.setdefault(paper, []).append(code)
+        alike.setdefault(replace(paper, exam_number=0), {})[code] = paper.exam_number
     layouts = [
         {
             "variants": codes,
@@ -104,4 +106,4 @@ def _read_print(path: Path) -> dict[str, PrintedPaper]:
         ]
     except (ValueError, LookupError, TypeError):
         raise InputError("this file is damaged; restore it from a copy", str(path)) from None
-    return {code: paper for codes, paper in papers for code in codes}
+    return {code: replace(paper, exam_number=number) for codes, paper in papers for code, number in codes.items()}

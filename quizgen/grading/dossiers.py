@@ -124,7 +124,7 @@ class Registry:
         for paper in papers:
             code = paper.variant.code
             known, (written, is_clear) = entered.get(code) or paper.variant.student.id, paper.written_id(self.exam)
-            if not known and paper.is_blank:
+            if not known and not written and paper.is_blank:
                 self.notes.append(
                     Note("unused paper", "Nothing is written in the scanned boxes of this unnamed paper.", where=code)
                 )

@@ -214,7 +214,7 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[
     """The student's script, then the instructor's entries in the order of their files, answers before marks."""
     entered, script = [EnteredQuestion(question, dossier.student.id) for question in printed], dossier.script
     paper = dossier.rivals[0].paper if script else None
-    if script and paper and (paper.missing or not paper.is_blank):
+    if script and paper and not paper.is_unused:
         for number, question in enumerate(entered, 1):
             question.take_paper(number, paper, script.responses)
     elif script and dossier.rivals[0].answers:

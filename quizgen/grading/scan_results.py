@@ -19,7 +19,7 @@ def box_results(exam: Exam, dossier: Dossier, marked: Sequence[MarkedQuestion], 
     if not paper or not marked:
         return
     entered_as = paper.variant.code if paper in dossier.unconfirmed else student
-    for field, writing in paper.fields.items() if not paper.is_blank else ():
+    for field, writing in paper.fields.items() if not paper.is_unused else ():
         number, name = field.split(".")[:2]
         question = marked[int(number[1:]) - 1]
         part = question.entered.parts[name]

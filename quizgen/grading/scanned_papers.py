@@ -63,6 +63,10 @@ class ScannedPaper:
     def is_blank(self) -> bool:
         return all(each.reading.doubt == "blank" for each in self.fields.values())
 
+    @property
+    def is_unused(self) -> bool:
+        return self.is_blank and not self.missing
+
     @cached_property
     def missing(self) -> dict[int, Sequence[str]]:
         """The pages with boxes that have not been scanned, and the parts on each."""

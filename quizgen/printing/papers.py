@@ -9,7 +9,6 @@ from pathlib import Path
 from quizgen import files
 from quizgen.exams import prints
 from quizgen.exams.exam import Exam, Variant
-from quizgen.exams.page_marks import PageCode, exam_number
 from quizgen.exams.prints import PrintedPaper
 from quizgen.papers.question import restore
 from quizgen.parallel import Workers
@@ -83,10 +82,7 @@ def _print_variant(
     exam: Exam, folder: Path, printing: Printing, marked: Collection[int], position: int
 ) -> PrintedPaper | None:
     variant, stem = exam.variants[position], stem_of(exam, position)
-    first_page = PageCode(exam_number(exam.id), variant.code, exam.prints, 1)
-    whose = replace(
-        sitting(exam, variant), first_page=first_page, id_length=0 if variant.student.id else _id_length(exam)
-    )
+    whose = replace(sitting(exam, variant), print=exam.prints, id_length=0 if variant.student.id else _id_length(exam))
     paper = Document("paper", exam.paper, views(exam.paper, exam.questions(variant)), whose)
     paper.write(folder / "students" / stem, printing.formats)
     if position in marked:

@@ -82,9 +82,10 @@ class Setting:
 
         So many `pages` get a code at first. A longer paper is set again, once its length is known.
         """
-        first_page, markers = self.sitting and self.sitting.first_page, ""
-        codes = ""
-        if first_page:
+        sitting, markers, codes, number = self.sitting, "", "", 0
+        if sitting and sitting.print:
+            number = page_marks.exam_number(sitting.exam, source)
+            first_page = page_marks.PageCode(number, sitting.code, sitting.print, 1)
             markers = templates.render(
                 "pages/markers.typ.j2",
                 out=self.writer,
@@ -94,12 +95,12 @@ class Setting:
             )
             codes = "".join(f"{self.writer.literal(code)}," for code in page_codes.page_codes(first_page, pages))
         document, found = pdf.compile_and_ask(f"{markers}\n{source}\n#metadata(({codes})) <codes>", BOXES)
-        if first_page and found["pages"] > pages:
+        if codes and found["pages"] > pages:
             return self.typeset(source, templates, found["pages"])
         boxes = [PrintedBox(**box | {name: round(box[name], 2) for name in LENGTHS}) for box in found["boxes"]]
         for box in boxes:
             self._require_on_page(box)
-        return document, PrintedPaper(self.paper.page, found["pages"], tuple(boxes))
+        return document, PrintedPaper(self.paper.page, found["pages"], tuple(boxes), number)
 
     def _require_on_page(self, box: PrintedBox) -> None:
         width, height = page_marks.PAGE_SIZES[self.paper.page]

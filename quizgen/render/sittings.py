@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from quizgen.exams.page_marks import PageCode
-
 
 @dataclass(frozen=True)
 class Sitting:
@@ -20,5 +18,5 @@ class Sitting:
     type_size: float = 0
     """In points, for large print."""
     id_length: int = 0
-    first_page: PageCode | None = None
-    """The code that a scanner reads on the paper."""
+    print: int = 0
+    """The number of the print, for a paper that is to be scanned."""

@@ -141,8 +141,9 @@ def test_missing_doubled_foreign_and_unidentified_pages(pile, sat):
     torn = sheet.copy()
     torn[:200], torn[-200:] = 255, 255
     Path("exam").rename("ours")
-    Path("paper.toml").write_text(PAPER.replace('"scan"', '"other"'))
-    foreign = filled_pages(*api.build("paper.toml", "exam", variants=1, formats=["pdf"]).codes, RIGHT)[1]
+    rebuilt = api.build("paper.toml", "exam", roster=table("other.csv", {"student": "0103"}), spares=0, formats=["pdf"])
+    assert rebuilt.codes == sat[1][:1], "the same seed gives the same code, now to another student"
+    foreign = filled_pages(rebuilt.codes[0], RIGHT)[1]
     Path("exam").rename("theirs")
     Path("ours").rename("exam")
     Path("notes.txt").write_text("no scan")

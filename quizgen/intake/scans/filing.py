@@ -11,7 +11,7 @@ from quizgen.errors import InputError
 from quizgen.exams import record as exam_record
 from quizgen.exams.entries import Contents, Submission
 from quizgen.exams.exam import Exam
-from quizgen.exams.page_marks import PageCode, exam_number
+from quizgen.exams.page_marks import PageCode
 from quizgen.exams.pages import Page, ScannedBox
 from quizgen.exams.prints import PrintedPaper, Prints
 from quizgen.exams.record import ExamRecord, locked_record
@@ -45,7 +45,7 @@ def file_scans(folder: Path, paths: Sequence[Path], workers: Workers) -> tuple[i
             raise InputError(f"there is no scan among these files{faults}")
         with exam_at_hand(folder) as (exam, record):
             wanted = list(_wanted(record, files, notes))
-            reader = _Reader(exam.id, Prints(instructor), _latest_pdfs(exam, folder))
+            reader = _Reader(Prints(instructor), _latest_pdfs(exam, folder))
         for batch in _every_so_often(workers.map(reader, wanted, "Reading pages")):
             with locked_record(instructor / exam_record.FILE) as record:
                 for each in batch:
@@ -89,7 +89,6 @@ def _every_so_often(results: Iterable[_Read]) -> Iterator[list[_Read]]:
 
 @dataclass(frozen=True)
 class _Reader:
-    exam: str
     prints: Prints
     pdfs: dict[str, Path]
 
@@ -108,7 +107,8 @@ class _Reader:
         return _Read(page, scanned.picture, [each.crop for each in scanned.boxes])
 
     def _paper(self, code: PageCode) -> PrintedPaper | None:
-        return self.prints.paper(code.variant, code.print) if code.exam == exam_number(self.exam) else None
+        paper = self.prints.paper(code.variant, code.print)
+        return paper if paper and paper.exam_number == code.exam else None
 
     def _blank(self, code: PageCode) -> Grey | None:
         """The page as it was printed, while the exam's folder still has that."""
