@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Doubt = Literal["", "blank", "struck through", "overwritten", "writing beside it", "not found", "not a number"]
+Doubt = Literal[
+    "", "blank", "struck through", "overwritten", "writing beside it", "not found", "not a number", "stray ink"
+]
 
-SURE = 0.9
+SURE = 0.93
+"""The share of the probability that the texts which earn the marks must have. benchmarks/handwriting.py tests it."""
 
 
 @dataclass(frozen=True)
