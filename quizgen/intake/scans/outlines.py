@@ -171,9 +171,10 @@ def _mark_lines(ink: Array, marks: Array, origin: tuple[int, int], *lines: _Line
         is_corner = np.minimum(along, along[::-1]) <= 2 * BAND
         is_touched = (before & after) | ((before | after) & (weights > bare + 60))
         is_thick = (weights > 1.25 * bare + 170) & ~is_corner
-        is_thicker = (weights > 1.08 * bare + 35) & ~is_corner
+        heaviest_bare = np.sort(weights)[len(weights) * 4 // 5]
+        is_thicker = (weights > max(1.08 * bare, heaviest_bare) + 35) & ~is_corner
         is_written_on = is_touched | is_thick | (is_thicker & (np.convolve(is_touched, np.ones(21), "same") > 0))
-        is_dot = is_thick & (weights > np.sort(weights)[len(weights) * 4 // 5] + 200)
+        is_dot = is_thick & (weights > heaviest_bare + 200)
         place = row - origin[0], line.columns - origin[1]
         marks[place] = np.maximum(marks[place], band * np.where(is_dot, DOT, np.where(is_written_on, WRITTEN_ON, BARE)))
 

@@ -48,7 +48,9 @@ def descreened(image: Grey) -> Grey:
         return image
     around = np.minimum.reduce([image[rows - 1, 1:-1], image[rows + 1, 1:-1], image[rows, :-2], image[rows, 2:]])
     dots = (around.astype(np.int16) - image[rows, 1:-1] > 50).mean()
-    return image if dots < 0.001 else blurred(image, 0.85 if dots < 0.02 else 1.1)
+    if dots < 0.0005:
+        return image
+    return cv2.convertScaleAbs(blurred(image, 1), alpha=1.2)  # A lone dot fades into the paper.
 
 
 def paper_light(image: Array, mm: float) -> Array:
