@@ -151,6 +151,8 @@ def run_reprint(options: Namespace) -> None:
         print("The paper's file was not found, so the wording is as it was. To change it, name the paper.")
     if done.paper or done.changes:
         _print_lines([f"Changed: {', '.join(done.changes) or 'nothing in the paper'}"])
+    if done.removed:
+        print(f"Removed, as they were not printed again: the files in {', '.join(done.removed)}")
     if done.lacking:
         _print_lines([f"No paper yet for {', '.join(done.lacking)}: use `quizgen build --add`"])
 

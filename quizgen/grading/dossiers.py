@@ -200,11 +200,7 @@ class Registry:
             code = self.exam.variants[0].code
         is_own = assigned and code and assigned.is_called(code)
         dossier.variant = assigned if is_own else self.exam.by_code.get(code) or self.exam.forms.get(code)
-        if dossier.variant in self.exam.redrawn:
-            message = (
-                f"The paper {code} was replaced by `quizgen redraw`, but is graded, as it is the one that is entered."
-            )
-            dossier.wait("other variant", message, where)
+        self._question_redrawn(dossier, where)
         if code and not dossier.variant:
             fault = (
                 "is not of this exam" if codes.is_well_formed(code) else "is mistyped: its check letter does not fit"
@@ -219,6 +215,20 @@ class Registry:
             dossier.wait("unknown student", f"This ID is not on the roster: {outcome}{whose}", where)
         elif not code:
             dossier.wait("unknown variant", "There is no variant code, so the script is not graded.", where)
+
+    def _question_redrawn(self, dossier: Dossier, where: str) -> None:
+        """After a redraw, only the new code shows that the old copy was not the one that was sat."""
+        variant, assigned = dossier.variant, self.exam.assigned(dossier.student.id)
+        named = {decision.value for decision in dossier.decided("variant")} | {
+            row.script.variant for row in dossier.rivals[:1]
+        }
+        old = [each.code for each in self.exam.redrawn if assigned and each.student.id == assigned.student.id]
+        if variant in self.exam.redrawn:
+            message = "This paper was replaced by `quizgen redraw`, but is graded, as it is the one that is entered."
+            dossier.wait("other variant", message, where)
+        elif variant and old and variant.code not in named:
+            message = f"This student's paper was redrawn. Give the code on the copy that they sat: {assigned and assigned.code}, or the old {', '.join(old)}."
+            dossier.wait("other variant", message, where)
 
     def _question_identity(self, dossier: Dossier, variant: Variant) -> None:
         """Note what makes it doubtful that the entries are this student's, on this variant, and in their columns."""

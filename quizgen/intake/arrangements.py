@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
+from difflib import get_close_matches
 
 from quizgen.errors import InputError
 from quizgen.exams.forms import LETTERS
@@ -19,6 +21,13 @@ UNITS = {
     "hours": "h|hrs?|hours?|小时",
     "times": "[x×倍]|times",
 }
+
+
+def require_no_misspelt_heading(unknown: Iterable[str]) -> None:
+    """A column that is not read would cost a student what was arranged for them, unseen."""
+    for heading in unknown:
+        for meant in get_close_matches(_plain(heading), ["extra time", "large print", "variant"], n=1, cutoff=0.8):
+            raise InputError(f"the column “{heading[:40]}” is not read; call it “{meant}”, or something unlike that")
 
 
 def form_of(text: str) -> str:

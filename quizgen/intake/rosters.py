@@ -38,6 +38,7 @@ def read_roster(path: Path) -> list[Student]:
 def _students(table: Table) -> Iterator[tuple[str, Student]]:
     roles = columns.roles(table)
     sources = _id_columns(table, roles)
+    arrangements.require_no_misspelt_heading([text for text in table.header if not columns.is_metadata(text)])
     for number, row in table.rows:
         place, fields = f"{table.sheet} row {number}".strip(), roles.fields(row)
         kind, text = next(((kind, cleaned(row[n])) for kind, n in sources if cleaned(row[n])), ("number", ""))

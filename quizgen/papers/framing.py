@@ -7,12 +7,16 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from quizgen.papers.schema import Flag, Schema, Text
 
 CENTIMETRES = {"": 1.0, "cm": 1.0, "mm": 0.1, "in": 2.54, "page": 23.0, "pages": 23.0}
 MOST_SPACE = 100
+LOST_BACKSLASH = re.compile(
+    r"[\0-\x08\x0b\x0c\x0e-\x1f]|\r[a-z]|\t(heta|au|imes|ext|ilde|op|o|anh?|frac)(?![a-z])(?=[^$]*\$)|\n(abla|eq|u)(?![a-z])(?=[^$]*\$)"
+)
+"""What TOML makes of \\beta, \\frac, \\rho, \\theta and \\nabla in double quotes."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,12 @@ def _space(value: Any) -> float:
     return float(found[1]) * CENTIMETRES[found[2]]
 
 
+def _with_its_backslashes(markdown: str) -> str:
+    if LOST_BACKSLASH.search(markdown):
+        raise ValueError("in double quotes, LaTeX such as \\theta loses its backslash; put the text in 'single quotes'")
+    return markdown
+
+
 def _as_list(value: Any) -> Any:
     if isinstance(value, list) and all(isinstance(rule, str) for rule in value):
         return "\n".join(f"{n}. {' '.join(rule.split())}" for n, rule in enumerate(value, 1))
@@ -44,7 +54,8 @@ def _as_list(value: Any) -> Any:
 
 
 Space = Annotated[float, PlainValidator(_space)]
-Story = Annotated[str, Field(max_length=20_000)]
+Title = Annotated[Text, AfterValidator(_with_its_backslashes)]
+Story = Annotated[str, Field(max_length=20_000), AfterValidator(_with_its_backslashes)]
 
 
 class Cover(Schema):

@@ -16,7 +16,7 @@ from quizgen.marking.policy import Policy
 from quizgen.papers import bank, pictures
 from quizgen.papers.bank import Source
 from quizgen.papers.catalogue import Catalogue
-from quizgen.papers.framing import Cover, Framing, OptionalCover, Space, Story
+from quizgen.papers.framing import Cover, Framing, OptionalCover, Space, Story, Title
 from quizgen.papers.schema import Flag, Names, Points, Schema, Share, Text, chosen, one_of, validated, whole
 
 MOST_QUESTIONS = 100
@@ -76,8 +76,8 @@ class _QuestionTable(Schema):
     ask: Names = ()
     weights: dict[str, Points] = Field(default_factory=dict)
     answers: dict[str, Any] | None = None
-    section: Text = ""
-    title: Text = ""
+    section: Title = ""
+    title: Title = ""
     text: Story = ""
     space: Space | None = None
 
@@ -203,6 +203,9 @@ def _sources(question: _QuestionTable, catalogue: Catalogue) -> Sequence[Source]
         topic, level = question.topic and chosen(question.topic, bank.topics(catalogue)), question.level
     sources: list[Source] = []
     for name in question.exercise:
+        if name not in catalogue.names:
+            own = f"a question of your own is the file exercises/{name[:80]}.toml in one of the paper's `folders`"
+            raise InputError(f"{unknown('exercise', name, catalogue.names)} ({own})")
         is_fixed = catalogue.exercise(name).draw is None and question.given is None
         sources += bank.select(catalogue, name, topic, level) if topic or level or is_fixed else [Source(name)]
     if not sources:

@@ -22,7 +22,7 @@ MENTION = re.compile(
     r"\\.|`[^`\n]*`"
     r"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]"
     r"\( *(?:<(?P<bracketed>[^<>\n]+)>|(?P<path>(?:[^()\"\n]|\([^()\n]*\))+?))(?: +\"[^\"\n]*\")? *\)"
-    r"(?:\{ *width *= *(?P<width>[^{}\n]*)\})?"
+    r"(?:\{(?P<width>[^{}\n]*=[^{}\n]*)\})?"
 )
 """`![what it shows](tree.png){width=6cm}`. Escaped characters and code match too, so that they are passed over."""
 
@@ -65,7 +65,8 @@ def locate(name: str, starts: Iterable[Path], folders: Sequence[Path]) -> Path:
         return found
     if paths and (not inside or any(path.is_file() for path in paths)):
         raise InputError("this picture is outside the paper's folder and its `folders`; move it into one", name[:200])
-    raise InputError("there is no such picture" + (f" in {paths[0].parent}" if paths else ""), name[:200])
+    sought = " or ".join(dict.fromkeys(str(path.parent) for path in inside))
+    raise InputError("there is no such picture" + (f" in {sought}" if sought else ""), name[:200])
 
 
 def spellings(name: str) -> list[str]:

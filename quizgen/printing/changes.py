@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 
+from quizgen.answers.discrete import Choice
 from quizgen.errors import InputError
-from quizgen.exams.exam import Exam, fingerprint
+from quizgen.exams.exam import Exam, fingerprint, still_holds
 from quizgen.exams.own_folders import changed_files
 from quizgen.exams.roster import Student
 from quizgen.exams.stored_paper import stored_framing, stored_heading
 from quizgen.papers.paper import Paper
+from quizgen.papers.question import Question
 
 ARRANGEMENTS = {"extra_time": "extra time", "type_size": "large print"}
+DRAWS_COMPARED = 10
 
 
 def require_same_questions(exam: Exam, paper: Paper, folder: Path) -> None:
@@ -20,6 +24,40 @@ def require_same_questions(exam: Exam, paper: Paper, folder: Path) -> None:
             "change points in marking.toml, or build a new exam"
         )
         raise InputError(cause, str(folder))
+
+
+def require_only_reworded(earlier: Exam, exam: Exam) -> None:
+    """An instructor's exercise may have new words, but the frozen numbers, letters and keys must mean what they did."""
+    compared = set()
+    for variant in exam.distinct:
+        pairs = zip(earlier.questions(variant), exam.questions(variant), variant.questions, strict=True)
+        for n, (then, now, stored) in enumerate(pairs, 1):
+            name, is_first = stored["exercise"], (n, stored["exercise"]) not in compared
+            compared.add((n, name))
+            if not still_holds(now, stored):
+                change = "gives another key than the frozen one"
+            elif _has_moved_a_choice(then, now):
+                change = "has its choices in another order"
+            elif is_first and now.problem.exercise.source and _draws(then) != _draws(now):
+                change = "has other givens"
+            else:
+                continue
+            raise InputError(f"{name} now {change}; undo that change, or build a new exam", f"question {n}")
+
+
+def _has_moved_a_choice(then: Question, now: Question) -> bool:
+    def letters(question: Question) -> dict[tuple[str, str], str]:
+        kinds = {part.name: getattr(part.kind, "member", part.kind) for part in question.parts}
+        choices = {name: kind.options for name, kind in kinds.items() if isinstance(kind, Choice)}
+        return {(name, text.markdown()): letter for name in choices for letter, text in choices[name].items()}
+
+    before, after = letters(then), letters(now)
+    return any(before[choice] != after[choice] for choice in before.keys() & after.keys())
+
+
+def _draws(question: Question) -> list[str]:
+    draw, options = question.problem.exercise.draw, question.problem.options
+    return [repr(draw(Random(seed), options)) for seed in range(DRAWS_COMPARED)] if draw else []
 
 
 def changed_wording(exam: Exam, paper: Paper) -> Iterator[str]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quizgen import files, staging
-from quizgen.errors import InputError, KeyMismatchError, at
+from quizgen.errors import InputError, at
 from quizgen.exams import roster
 from quizgen.exams.codes import as_code, new_code
 from quizgen.exams.entries import Entries
-from quizgen.exams.exam import Exam, Variant, still_holds
+from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.own_folders import FOLDERS, keep_folders
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import FILE as SCHEME
@@ -23,7 +23,7 @@ from quizgen.papers.variants import Dealer, deal
 from quizgen.parallel import Workers
 from quizgen.printing import changes
 from quizgen.printing.building import refreeze
-from quizgen.printing.papers import Printing, print_for_all, print_variants, stem_of
+from quizgen.printing.papers import Printing, file_name, print_for_all, print_variants, stem_of
 from quizgen.render import pdf
 from quizgen.render.documents import DEFAULT_FORMATS, FORMATS
 
@@ -36,6 +36,8 @@ class Reprinted:
     paper: str
     """The file or ready paper whose wording was used; nothing if it was the exam's own copy."""
     changes: list[str]
+    removed: list[str]
+    """The formats that were not printed again, and are gone with their old wording."""
     lacking: list[str]
     """The students of the roster who have no paper yet."""
 
@@ -68,16 +70,18 @@ def reprint_exam(
             *changes.changed_arrangements(earlier, students),
         ]
         exam = replace(_with_students(earlier, students), paper=paper, origin=origin, prints=earlier.prints + 1)
-        for variant in exam.distinct if paper.catalogue.folders else ():
-            _require_same_keys(exam, variant)
+        if paper.catalogue.folders or earlier.paper.catalogue.folders:
+            changes.require_only_reworded(earlier, exam)
         new, positions = scratch / "new", range(len(exam.variants))
         printing = _as_before(folder, formats, workers)
+        removed = [name for name in _formats_in(folder) if name not in printing.formats]
         print_variants(exam, positions, new, printing)
         print_for_all(exam, positions, new, printing)
         keep_folders(paper.catalogue.folders, new / "instructor")
         keep_pictures(paper, new / "instructor")
+        stems = [*(stem_of(earlier, n) for n in positions), *map(file_name, earlier.forms)]
         outdated = [
-            *(path for n in positions for path in _files_of(earlier, n, folder)),
+            *(path for stem in stems for path in _files_of(stem, folder)),
             *(path for pattern in ("print-room*.pdf", "mistakes.*") for path in folder.glob(f"instructor/{pattern}")),
             *(
                 path
@@ -89,7 +93,11 @@ def reprint_exam(
         refreeze(earlier, exam, new, folder, [path.relative_to(folder) for path in outdated])
     files.forget()
     return Reprinted(
-        len(positions), origin.paper if present else "", changed, [s.id for s in students if not exam.assigned(s.id)]
+        len(positions),
+        origin.paper if present else "",
+        changed,
+        removed,
+        [s.id for s in students if not exam.assigned(s.id)],
     )
 
 
@@ -99,15 +107,6 @@ def _require_same_marking(exam: Exam, paper: Paper, folder: Path) -> None:
     if printed not in ((exam.paper.policy, exam.paper.submissions), (scheme.policy, scheme.submissions)):
         cause = "the paper's digits, credits or submissions have changed; set the same here, as this decides the marks"
         raise InputError(cause, str(folder / "instructor" / SCHEME))
-
-
-def _require_same_keys(exam: Exam, variant: Variant) -> None:
-    for n, (question, stored) in enumerate(zip(exam.questions(variant), variant.questions, strict=True), 1):
-        if not still_holds(question, stored):
-            raise KeyMismatchError(
-                f"variant {variant.code}, q{n}: {stored['exercise']} now gives another key than the frozen one; "
-                "undo that change, or build a new exam"
-            )
 
 
 def _with_students(exam: Exam, students: Sequence[Student]) -> Exam:
@@ -124,15 +123,18 @@ def _with_students(exam: Exam, students: Sequence[Student]) -> Exam:
 
 def _as_before(folder: Path, formats: Sequence[str] | None, workers: Workers) -> Printing:
     """The formats and the extras that the folder has. The workbook may have been filled in, so it is never replaced."""
-    found = [name for name in FORMATS if any(folder.glob(f"students/*.{name}"))]
+    found = _formats_in(folder)
     lacking = [name for name in ("solutions", "keys") if not (folder / "instructor" / name).is_dir()]
     if "pdf" in found and not any(folder.glob("instructor/print-room*.pdf")):
         lacking.append("print-room")
     return Printing(formats or found or DEFAULT_FORMATS, [*lacking, "workbook"], workers)
 
 
-def _files_of(exam: Exam, position: int, folder: Path) -> list[Path]:
-    stem = stem_of(exam, position)
+def _formats_in(folder: Path) -> list[str]:
+    return [name for name in FORMATS if any(folder.glob(f"students/*.{name}"))]
+
+
+def _files_of(stem: str, folder: Path) -> list[Path]:
     pages = [folder / inner / f"{stem}.{suffix}" for inner in PRINTED for suffix in FORMATS]
     has_figures = [page.parent for page in pages if page.suffix == ".md" and page.exists()]
     return [page for page in pages if page.exists()] + [
@@ -158,7 +160,7 @@ def redraw_paper(folder: Path, student: str, question: str | None) -> Redrawn:
         exam = replace(earlier, variants=variants, redrawn=[*earlier.redrawn, old], prints=earlier.prints + 1)
         new, printing = scratch / "new", _as_before(folder, None, Workers())
         print_variants(exam, [position], new, printing)
-        outdated = [*_files_of(earlier, position, folder), *_with_new_print_room(exam, new, folder)]
+        outdated = [*_files_of(stem_of(earlier, position), folder), *_with_new_print_room(exam, new, folder)]
         made = [folder / path.relative_to(new) for path in sorted((new / "students").iterdir())]
         refreeze(earlier, exam, new, folder, [path.relative_to(folder) for path in outdated])
     changed = [n for n, (now, then) in enumerate(zip(drawn, old.questions, strict=True), 1) if now != then]

@@ -11,7 +11,7 @@ from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.question import Question
 from quizgen.render.blocks import OWN, OWN_PICTURES, Picture
 
-WIDTH = re.compile(r"\"?(\d{1,3}(?:\.\d+)?) *(cm|mm|in|pt|%)\"?")
+WIDTH = re.compile(r"width *= *\"?(\d{1,3}(?:\.\d+)?) *(cm|mm|in|pt|%)\"?")
 WIDEST, TALLEST = 16, 9
 """In centimetres, for a picture that is given no width."""
 

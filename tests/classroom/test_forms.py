@@ -102,6 +102,11 @@ def test_an_arrangement_that_is_not_clear_names_its_row(column, text):
         build({"student": "1"}, {"student": "2", column: text})
 
 
+def test_a_misspelt_arrangement_is_not_passed_over():
+    with pytest.raises(api.InputError, match="“extra tme” is not read; call it “extra time”"):
+        build({"student": "1", "extra tme": "25%", "room": "B"})
+
+
 def test_forms_and_type_sizes_as_people_write_them():
     assert [form_of(text) for text in ("b", " Paper B", "B卷", "2", "2.0", "Ｂ")] == ["B"] * 6
     assert [type_size_of(text) for text in ("Yes", "TRUE", "是", "14pt", "20", "no", "")] == [18, 18, 18, 14, 20, 0, 0]

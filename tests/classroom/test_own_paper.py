@@ -44,7 +44,7 @@ def test_a_paper_of_two_sections_is_built_and_graded_with_follow_through(own):
     text = Path("own/exam.toml").read_text("utf-8")
     text = text.replace('"screening"', '"screening"\ngiven = { p = 0.02, hit = 0.9, alarm = 0.1 }')
     text = text.replace('"least-squares"', '"least-squares"\ngiven = { X = [[1, 0], [1, 1], [1, 2]], y = [1, 2, 6] }')
-    Path("own/exam.toml").write_text(text.replace('umbrellas."', 'umbrellas. ![Rain](red.png)"'), "utf-8")
+    Path("own/exam.toml").write_text(text.replace("umbrellas.", "umbrellas. ![Rain](red.png)"), "utf-8")
     status, _, err = own("build", "own/exam.toml", "--roster", "own/roster.csv", "--spares", 0, "-o", "exam")
     assert status == 0, err
     pdf = next(Path("exam/students").glob("0001-*.pdf"))
@@ -133,6 +133,9 @@ def test_a_photograph_is_set_upright_and_reduced(own):
         ("![](https://example.org/a.png)", "", "not an address"),
         ("![](roster.csv)", "", "not a PNG, JPEG or SVG picture"),
         ("![](red.png){width=wide}", "", "{width=6cm}"),
+        ("![](red.png){widht=4cm}", "", "{width=6cm}"),
+        ("", 'cover = "Give $\\theta$."', "put the text in 'single quotes'"),
+        ("", '[[question]]\nexercise = "screening"', "exercises/screening.toml in one of the paper's `folders`"),
         ("", 'logo = "gone.png"', "logo: gone.png: there is no such picture"),
         ("", "cover = { rule = 1 }", "did you mean 'rules'"),
         ("", 'layout = "dense"', "choose from default, compact"),

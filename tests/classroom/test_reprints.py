@@ -85,6 +85,7 @@ def test_add_refuses_a_changed_paper_until_it_is_reprinted(exam, path, old, new,
         ("paper.toml", "degree = 2", "degree = 3", "other questions"),
         ("paper.toml", "duration", "digits = 4\nduration", "marking.toml"),
         ("own/exercises/screening.toml", '"p*hit / positive"', '"p / positive"', "another key"),
+        ("own/exercises/screening.toml", "[0.9, 0.95, 0.98]", "0.8", "other givens"),
     ],
 )
 def test_reprint_never_changes_a_key_or_the_marking(exam, path, old, new, cause):
@@ -92,6 +93,23 @@ def test_reprint_never_changes_a_key_or_the_marking(exam, path, old, new, cause)
     before = snapshot()
     status, _, err = exam("reprint", "exam")
     assert status and cause in err and snapshot() == before
+
+
+def test_reprint_takes_a_reworded_choice_but_not_a_moved_one(quizgen):
+    shutil.copytree(EXAMPLE / "own", "own")
+    api.build("own/exam.toml", "exam", roster="own/roster.csv", variants=2, formats=["md", "html"])
+    edit("own/exercises/overfitting.toml", "It diverges", "It blows up")
+    assert "Removed" in quizgen("reprint", "exam", "--format", "md")[1] and "It blows up" in paper_of("0201")
+    assert not list(Path("exam").rglob("*.html"))
+    edit("own/exercises/overfitting.toml", "'It overfits', 'It underfits'", "'It underfits', 'It overfits'")
+    assert "choices in another order" in quizgen("reprint", "exam")[2]
+
+
+def test_after_a_redraw_a_script_must_show_which_copy_it_is(exam):
+    code = api.redraw("exam", "2", 1).code
+    assert waits(grade(table("typed.csv", keys()["2"] | {"variant": ""})))["2"] == {"other variant"}
+    grade(marks=[table("mine.csv", {"student": "2", "variant": code})])
+    assert exported() == {"2": 30}
 
 
 def test_reprint_takes_new_arrangements_and_another_language(exam):

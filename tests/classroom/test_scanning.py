@@ -106,6 +106,7 @@ def test_a_class_from_roster_to_grades(pile, quizgen):
         row[5].value = "x" if row[0].value == "0102" else None
     workbook.save("checked.xlsx")
     assert waits(grade(marks=["checked.xlsx"])) == {"0103": {"unsettled box"}}
+    workbook = openpyxl.load_workbook("checked.xlsx")
     for row in workbook.active.iter_rows(min_row=3):
         row[5].value = "x"
     workbook.save("checked.xlsx")
