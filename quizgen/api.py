@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
     from quizgen.printing.building import Built
-    from quizgen.printing.reprinting import Redrawn, Reprinted
+    from quizgen.printing.redrawing import Redrawn
+    from quizgen.printing.reprinting import Reprinted
     from quizgen.reports.scanning import Scanned
 
 __all__ = [
@@ -190,7 +191,7 @@ def reprint(
 
 def redraw(exam: Location, student: str, question: int | str | None = None) -> "Redrawn":
     """Give a paper that nobody has answered new numbers, in one question or in all. A spare is named by its code."""
-    from quizgen.printing.reprinting import redraw_paper
+    from quizgen.printing.redrawing import redraw_paper
 
     return redraw_paper(Path(exam), student, None if question is None else str(question))
 
