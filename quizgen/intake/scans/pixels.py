@@ -40,7 +40,7 @@ def square(side: float) -> Array:
     return np.ones((int(side) | 1,) * 2, np.uint8)
 
 
-def descreened(image: Grey) -> Grey:
+def descreened(image: Grey) -> Array:
     """A scan that shows grey as a spray of dots, made grey again. Any other is left as it is."""
     height, width = image.shape
     rows = np.arange(height // 5, height * 4 // 5, 8)
