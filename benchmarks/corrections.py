@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ImageDraw
 
-STRIKES = ("one line", "several lines", "diagonal", "cross", "scribble")
+STRIKES = ("one line", "several lines", "diagonal", "steep", "cross", "scribble")
 BORDER = 1.5  # points
 
 
@@ -55,11 +55,13 @@ def strike_through(page, box, style, rng, dpi=200):
         start, end, bow = start + rng.uniform(-0.1, 0.1), end + rng.uniform(-0.1, 0.1), rng.uniform(-0.06, 0.06)
         return [(t, start + (end - start) * t + bow * math.sin(math.pi * t)) for t in np.linspace(0, 1, 12)]
 
+    lean = 0.4 * height / (right - left)
     turns = rng.randint(5, 9) + int(2 * width / height)
     lines = {
         "one line": [across(0.5, 0.5)],
         "several lines": [across(level, level) for level in rng.choice([(0.38, 0.62), (0.3, 0.5, 0.7)])],
         "diagonal": [across(*rng.choice([(0.95, 0.05), (0.05, 0.95)]))],
+        "steep": [[(0.5 - lean, 1.2), (0.5 + lean, -0.2)]],
         "cross": [across(0.95, 0.05), across(0.05, 0.95)],
         "scribble": [[(turn / turns, 0.5 + (-1) ** turn * rng.uniform(0.25, 0.5)) for turn in range(turns + 1)]],
     }[style]

@@ -8,7 +8,7 @@ Doubt = Literal[
     "", "blank", "struck through", "overwritten", "writing beside it", "not found", "not a number", "stray ink"
 ]
 
-SURE = 0.93
+SURE = 0.94
 """The share of the probability that the texts which earn the marks must have. benchmarks/handwriting.py tests it."""
 
 

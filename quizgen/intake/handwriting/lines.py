@@ -9,6 +9,7 @@ from quizgen.intake.handwriting.accounts import Account
 from quizgen.intake.handwriting.marks import Mark, joined
 from quizgen.intake.handwriting.recogniser import View
 from quizgen.intake.handwriting.spelling import Texts, likeliest
+from quizgen.intake.handwriting.strikes import is_struck
 
 OWN_STRETCHES = (0.7, 0.85, 1.0)
 QUICK_VIEW, FULL_VIEW = View(0.9, 0.08, 96), View()
@@ -30,6 +31,8 @@ def read_line(marks: Sequence[Mark]) -> tuple[Texts, Doubt]:
     struck = sum(struck for _, struck in looks) / len(looks)
     overwritten = sum(p for text, p in own.items() if "@" in text)
     doubt: Doubt = "struck through" if struck > STRUCK else "overwritten" if overwritten > OVERWRITTEN else ""
+    if not doubt and is_struck(marks):
+        doubt = "struck through"
     own = {text: p for text, p in own.items() if "@" not in text}
     views = [likeliest(recogniser.look(ink, QUICK_VIEW))]
     if not doubt and not any(min(p, views[0].get(text, 0)) > AGREED for text, p in own.items()):
