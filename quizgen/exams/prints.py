@@ -88,6 +88,10 @@ class Prints:
             self._read[number] = _read_print(self._folder / f"{number}.json")
         return self._read.get(number, {}).get(variant)
 
+    def pdf(self, variant: str, number: int) -> Path:
+        """A copy of the paper, against which a scan shows what is handwritten."""
+        return self._folder / str(number) / f"{variant}.pdf"
+
     def latest(self, variant: str) -> PrintedPaper | None:
         return next(filter(None, (self.paper(variant, number) for number in reversed(self.numbers))), None)
 

@@ -1,9 +1,10 @@
 """Which scanned boxes need no person: those that clearly earn their marks. The machine never takes a mark away."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from fractions import Fraction
 from typing import Any
 
 from quizgen.answers.fields import from_fields
@@ -13,6 +14,8 @@ from quizgen.grading.scanned_papers import Handwriting
 from quizgen.marking.marks import Cell, Marks
 from quizgen.marking.policy import Policy
 from quizgen.papers.question import Question
+
+NEAR = 0.02
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class BoxJudge:
             return reading.doubt
         if writing.holds == "text":
             return "a formula or words"
-        if reading.clearly(partial(self._earns, name, field)):
+        if reading.clearly(lambda text: _is_near(text, reading.text) and self._earns(name, field, text)):
             return ""
         return "doubtful" if reading.text and self._earns(name, field, reading.text) else "loses marks"
 
@@ -81,6 +84,14 @@ class BoxJudge:
             if _position(other)[:1] == step[:1]
         ]
         return [cell for cell in cells.values() if _signs(cell.text) == _signs("".join(row))]
+
+
+def _is_near(text: str, best: str) -> bool:
+    """Marking is slow, and a number that is far from one that earns the marks hardly ever earns them too."""
+    try:
+        return math.isclose(Fraction(text), Fraction(best), rel_tol=NEAR)
+    except (ValueError, ArithmeticError):
+        return True
 
 
 def _position(field: str) -> Index:

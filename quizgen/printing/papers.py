@@ -92,7 +92,10 @@ def _print_variant(
             replace(shared, kind="solutions").write(folder / "instructor" / "solutions" / name, printing.formats)
         if "keys" not in printing.skip:
             replace(shared, kind="key").write(folder / "instructor" / "keys" / name, printing.formats[:1])
-    return paper.typeset[1] if "pdf" in printing.formats else None
+    if "pdf" not in printing.formats:
+        return None
+    files.write(prints.Prints(folder / "instructor").pdf(variant.code, exam.prints), paper.pdf())
+    return paper.typeset[1]
 
 
 def _id_length(exam: Exam) -> int:

@@ -10,7 +10,6 @@ from quizgen import staging
 from quizgen.errors import InputError
 from quizgen.exams import record as exam_record
 from quizgen.exams.entries import Contents, Submission
-from quizgen.exams.exam import Exam
 from quizgen.exams.page_marks import PageCode
 from quizgen.exams.pages import Page, ScannedBox
 from quizgen.exams.prints import PrintedPaper, Prints
@@ -43,9 +42,9 @@ def file_scans(folder: Path, paths: Sequence[Path], workers: Workers) -> tuple[i
         if paths and not files:
             faults = "".join(f"\n  {note.where}: {note.message}" for note in notes[:MOST_LISTED])
             raise InputError(f"there is no scan among these files{faults}")
-        with exam_at_hand(folder) as (exam, record):
+        with exam_at_hand(folder) as (_, record):
             wanted = list(_wanted(record, files, notes))
-            reader = _Reader(Prints(instructor), _latest_pdfs(exam, folder))
+            reader = _Reader(Prints(instructor))
         for batch in _every_so_often(workers.map(reader, wanted, "Reading pages")):
             with locked_record(instructor / exam_record.FILE) as record:
                 for each in batch:
@@ -72,11 +71,6 @@ def _wanted(record: ExamRecord, files: Sequence[ScanFile], notes: list[Note]) ->
                 yield standing[file.digest], file, position
 
 
-def _latest_pdfs(exam: Exam, folder: Path) -> dict[str, Path]:
-    printed = {path.stem.rpartition("-")[2]: path for path in folder.glob("students/*.pdf")}
-    return {code: path for code, path in printed.items() if code in exam.by_code}
-
-
 def _every_so_often(results: Iterable[_Read]) -> Iterator[list[_Read]]:
     batch, since = [], time.monotonic()
     for result in results:
@@ -90,7 +84,6 @@ def _every_so_often(results: Iterable[_Read]) -> Iterator[list[_Read]]:
 @dataclass(frozen=True)
 class _Reader:
     prints: Prints
-    pdfs: dict[str, Path]
 
     def __call__(self, wanted: Wanted) -> _Read:
         submission, file, position = wanted
@@ -111,10 +104,7 @@ class _Reader:
         return paper if paper and paper.exam_number == code.exam else None
 
     def _blank(self, code: PageCode) -> Grey | None:
-        """The page as it was printed, while the exam's folder still has that."""
-        if code.variant not in self.pdfs or self.prints.latest(code.variant) is not self._paper(code):
-            return None
         try:
-            return formats.printed_page(self.pdfs[code.variant], code.page)
+            return formats.printed_page(self.prints.pdf(code.variant, code.print), code.page)
         except InputError:
             return None
