@@ -1,14 +1,18 @@
 """Which scanned boxes need no person: those that clearly earn their marks. The machine never takes a mark away."""
 
+import dataclasses
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from quizgen.answers.fields import from_fields
+from quizgen.answers.grammar import UnreadableError
+from quizgen.answers.numeric import Number
 from quizgen.answers.tables import Index
+from quizgen.answers.values import read
+from quizgen.core.parts import Part
 from quizgen.grading.overlay import EnteredQuestion
 from quizgen.grading.scanned_papers import Handwriting
 from quizgen.marking.marks import Cell, Marks
@@ -16,6 +20,8 @@ from quizgen.marking.policy import Policy
 from quizgen.papers.question import Question
 
 NEAR = 0.02
+LIKELY = 0.05
+"""The least probability of a second reading that is tried for a box's neighbour."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class BoxJudge:
     marks: Marks
     """Of the best readings."""
     mark: Callable[[Mapping[str, Any]], Marks]
+    _marked: dict[frozenset[tuple[str, str]], Marks] = dataclasses.field(default_factory=dict)
 
     def unsettled(self, name: str) -> Iterator[tuple[str, str]]:
         """The fields of a part that wait for a person, each with the reason."""
@@ -45,23 +52,45 @@ class BoxJudge:
             return reading.doubt
         if writing.holds == "text":
             return "a formula or words"
-        if reading.clearly(lambda text: _is_near(text, reading.text) and self._earns(name, field, text)):
-            return ""
-        return "doubtful" if reading.text and self._earns(name, field, reading.text) else "loses marks"
+        readings = (rest for rest in self._other_readings(name, field) if self._earns(name, field, rest))
+        rest = next(readings, None) if reading.text else None
+        if rest is None:
+            return "loses marks"
+        is_clear = reading.clearly(
+            lambda text: _is_near(text, reading.text) and self._earns(name, field, {**rest, field: text})
+        )
+        return "" if is_clear else "doubtful"
+
+    def _other_readings(self, name: str, field: str) -> Iterator[dict[str, str]]:
+        """The best readings as they are; then with a second reading of an unsure box that is judged together with this.
+
+        That box waits for a person, so the rest of its row need not. If it proves wrong, they wait then.
+        """
+        yield {}
+        part, step = self.question.problem.parts[name], _step(self.question.problem.parts[name], field)
+        for other, writing in self.entered.parts[name].handwriting.items():
+            if other != field and _step(part, other) == step:
+                yield from (
+                    {other: text} for text, probability in writing.reading.candidates[1:] if probability >= LIKELY
+                )
 
     def _is_unneeded(self, name: str, field: str) -> bool:
         """The mirror of a right cell may be left empty, and so may the rows of a run that are well past its end."""
         problem = self.question.problem
         if not problem.parts[name].is_run:
-            return problem.parts[name].symmetric and self._earns(name, field, "")
+            return problem.parts[name].symmetric and self._earns(name, field, {})
         written = max((_position(other)[0] + 1 for other in self.entered.parts[name].fields), default=0)
         return _position(field)[0] >= max(written + 1, len(problem.sketch.cells(name)))
 
-    def _earns(self, name: str, field: str, text: str) -> bool:
-        fields, marks = self.entered.parts[name].fields, self.marks
-        if text != fields.get(field, ""):
-            fields = {**fields, field: text}
-            marks = self.mark(self.entered.answers | dict.fromkeys([name], *from_fields(fields).values()))
+    def _earns(self, name: str, field: str, changes: Mapping[str, str]) -> bool:
+        """Whether a box earns its marks, with these `changes` to the best readings of its part."""
+        fields, marks = {**self.entered.parts[name].fields, **changes}, self.marks
+        if fields != self.entered.parts[name].fields:
+            if (key := frozenset(fields.items())) not in self._marked:
+                self._marked[key] = self.mark(
+                    self.entered.answers | dict.fromkeys([name], *from_fields(fields).values())
+                )
+            marks = self._marked[key]
         cells = self._cells(marks, name, field, fields)
         return self._is_whole(marks, name) or (bool(cells) and all(self._is_full(cell) for cell in cells))
 
@@ -89,9 +118,13 @@ class BoxJudge:
 def _is_near(text: str, best: str) -> bool:
     """Marking is slow, and a number that is far from one that earns the marks hardly ever earns them too."""
     try:
-        return math.isclose(Fraction(text), Fraction(best), rel_tol=NEAR)
-    except (ValueError, ArithmeticError):
+        return math.isclose(read(Number(), text).value, read(Number(), best).value, rel_tol=NEAR)
+    except UnreadableError:
         return True
+
+
+def _step(part: Part, field: str) -> Index:
+    return part.step_of(_position(field)[: len(part.axes)])
 
 
 def _position(field: str) -> Index:
