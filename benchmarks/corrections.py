@@ -20,7 +20,7 @@ class Writing:
         x, y, width, height = box
         edges = [round(edge * dpi / 72) for edge in (x + BORDER, y + BORDER, x + width - BORDER, y + height - BORDER)]
         grey = np.asarray(page.crop(edges).convert("L"))
-        ink = (grey < (np.median(grey) + grey.min()) / 2).astype(np.uint8)
+        ink = (grey < 0.75 * np.median(grey) + 0.25 * grey.min()).astype(np.uint8)  # pencil is uneven
         if not ink.any():
             raise ValueError("nothing is written in the box")
         origin = np.array([*edges[:2], 0, 0])
@@ -29,7 +29,8 @@ class Writing:
         upright = [mark for mark in marks if mark[2] < 1.2 * mark[3]] or list(marks)
         self.digits = [mark for mark in upright if mark[3] >= 0.6 * max(other[3] for other in upright)]
         outline = sum(cv2.arcLength(line, True) for line in cv2.findContours(ink, cv2.RETR_LIST, 1)[0])
-        self.pen = max(2, round(2 * ink.sum() / max(outline, 1)))
+        cover = (np.median(grey) - grey[ink > 0]) / (np.median(grey) - np.percentile(grey[ink > 0], 25))
+        self.pen = max(2, round(2 * np.minimum(cover, 1).sum() / max(outline, 1)))
         self.shade = int(np.percentile(grey[ink > 0], 25))
         self.page = page
 
