@@ -53,6 +53,7 @@ class Decision:
     | answer | a part or a box | what the student wrote, `ok` or `no` |
     | blank | a part | a dash, or nothing if it was left empty beside others that were entered |
     | score, comment | a question or a part | as typed |
+    | sighting | a scanned box | the `token` of the reading that the entry in the same row was made for |
     | variant, name, doubt | | as in a `Script` |
     | choice | the fingerprint of the script that counts | those of all that there were |
     | acceptance | the fingerprint of what was waiting | |
@@ -60,7 +61,17 @@ class Decision:
     """
 
     kind: Literal[
-        "answer", "blank", "score", "comment", "variant", "name", "doubt", "choice", "acceptance", "withdrawal"
+        "answer",
+        "blank",
+        "sighting",
+        "score",
+        "comment",
+        "variant",
+        "name",
+        "doubt",
+        "choice",
+        "acceptance",
+        "withdrawal",
     ]
     student: str = ""
     field: str = ""

@@ -29,6 +29,7 @@ Concern = Literal[
     "needs a hand mark",
     "unsettled box",
     "unconfirmed ID",
+    "unnamed paper",
     "missing page",
     "doubled page",
     "foreign page",

@@ -97,6 +97,8 @@ class Registry:
         revisions = Revisions(self.exam, self.entries)
         self._sort_in_scans(revisions.decisions)
         for decision in revisions.decisions:
+            if decision.kind == "variant" and self._is_taken_from(decision.student, decision.value):
+                continue
             if decision.submission is not None or self.exam.student_key(decision.student) in self.dossiers:
                 name = decision.value if decision.kind == "name" else ""
                 self._opened(decision.student, name).decisions.append(decision)
@@ -109,6 +111,11 @@ class Registry:
             else:
                 message = "This override is for nobody who was graded."
                 self.notes.append(Note("unknown student", message, override.student, OVERRIDES))
+
+    def _is_taken_from(self, typed: str, code: str) -> bool:
+        """Whether a scanned paper that was entered for this student has since been entered for another."""
+        key = self.exam.student_key
+        return code in self._sitters and key(self._sitters[code]) != key(typed)
 
     def _sort_in_scans(self, decisions: Sequence[Decision]) -> None:
         """A paper is of whoever it is entered for; else of the student whose name it has; else of the ID in its boxes."""
@@ -134,16 +141,12 @@ class Registry:
                 self._sitters[code] = dossier.student.id
             if not known:
                 dossier.unconfirmed.append(paper)
-                reading = (
-                    f"Its ID seems to be “{written}”."
-                    if written
-                    else "It has no ID, or that page has not been scanned."
+                reading = f"reads as “{written}”" if written else "is blank, or its page has not been scanned"
+                doubt = "" if is_clear or not written else ", which is not clear or not on the roster"
+                message = (
+                    f"This paper was printed with no name. Its ID {reading}{doubt}. Say whose it is in a --marks file."
                 )
-                dossier.wait(
-                    "unconfirmed ID",
-                    f"This paper was printed with no name. {reading} Say whose it is in a --marks file.",
-                    code,
-                )
+                dossier.wait("unconfirmed ID" if is_clear else "unnamed paper", message, code)
             dossier.rows.append(scanned_hand_in(paper, dossier.student.id))
             dossier.notes += [replace(note, student=dossier.student.id) for note in paper.notes]
 

@@ -146,8 +146,9 @@ def _settle(outcome: _Outcome, dossier: Dossier, waits: Sequence[Note]) -> bool:
     outcome.notes += [note for note in waits if note.status == "note"]
     for note in (note for note in waits if note.status == "waiting"):
         matter = sha256(repr((note.kind, note.where, note.message, scripts)).encode()).hexdigest()[:16]
-        outcome.notes.append(replace(note, status="accepted") if matter in accepted else note)
-        if matter not in accepted:
+        is_accepted = matter in accepted and note.kind != "unnamed paper"  # Accepted, it would be nobody's grade.
+        outcome.notes.append(replace(note, status="accepted") if is_accepted else note)
+        if not is_accepted:
             why = ": ".join(filter(None, [note.kind, note.where, note.message]))
             outcome.settlements.append(Decision("acceptance", dossier.student.id, matter, why=why))
     return len(outcome.settlements) == before

@@ -171,7 +171,8 @@ class QuestionMarker:
             return waiting(self.absence, ABSENCES[self.absence], student, where)
         if not entered.fault and marks and (reason := marks.parts[name].unreadable):
             text = as_text(self.entered.typed[name])[:200]
-            return waiting("unreadable answer", f"“{text}”: {reason.plain()}", student, where)
+            advice = " If that is what was written, give the part a score in a --marks file." * entered.is_scanned
+            return waiting("unreadable answer", f"“{text}”: {reason.plain()}{advice}", student, where)
         return entered.fault
 
 

@@ -225,13 +225,34 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[
         for field_name, text in row.script.responses.items():
             if field_name not in row.answers and not is_blank(text) and (column := column_of(exam, field_name)):
                 entered[column.question - 1].refuse_mark(column, text, row.script.place)
+    sightings: dict[str, list[Decision]] = {}
+    for sighting in dossier.decided("sighting"):
+        sightings.setdefault(sighting.field, []).append(sighting)
     for decision in sorted(dossier.decided(*ENTRIES), key=lambda d: (d.submission or 0, d.kind == "score")):
         subject = decision.field if "." in decision.field else f"{decision.field}.{decision.kind}"
-        if column := column_of(exam, subject):
+        column = column_of(exam, subject)
+        if column and not _is_outdated(decision, sightings, paper, entered[column.question - 1].parts.get(column.part)):
             entered[column.question - 1].take_decision(column, decision)
     for number, question in enumerate(entered, 1):
         _outdate_marks(question, number, dossier)
     return entered
+
+
+def _is_outdated(
+    decision: Decision,
+    sightings: Mapping[str, Sequence[Decision]],
+    paper: ScannedPaper | None,
+    part: EnteredPart | None,
+) -> bool:
+    """An entry that was made beside a box's picture holds only for that writing, and gives way to a mark on its part."""
+    seen = sightings.get(decision.field, ())
+    own = [each for each in seen if (each.submission, each.why) == (decision.submission, decision.why)]
+    if not own:
+        return False
+    if not paper or not part or decision.field not in paper.fields:
+        return True
+    is_marked = part.mark.source and part.mark.source.field != decision.field
+    return bool(is_marked) or paper.token(decision.field) not in (own[0].value, seen[-1].value)
 
 
 def _outdate_marks(question: EnteredQuestion, number: int, dossier: Dossier) -> None:

@@ -115,6 +115,8 @@ class BoxResult:
     text: str
     reason: str
     crops: Sequence[int] = ()
+    page: int = 1
+    token: str = ""
 
     @property
     def settled(self) -> bool:

@@ -28,7 +28,15 @@ def box_results(exam: Exam, dossier: Dossier, marked: Sequence[MarkedQuestion], 
             yield BoxResult(student, entered_as, field, "", "written" * is_open)
         else:
             reason = question.unsettled.get(field, "") if field in waits else ""
-            yield BoxResult(student, entered_as, field, part.fields.get(field, ""), reason, writing.crops)
+            yield BoxResult(
+                student,
+                entered_as,
+                field,
+                part.fields.get(field, ""),
+                reason,
+                writing.crops,
+                *(paper.page_of(field), paper.token(field)) if reason else (),
+            )
 
 
 def page_results(entries: Entries, dossiers: Sequence[Dossier], waiting: set[str]) -> list[PageResult]:

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from itertools import groupby
 
+from quizgen.exams.codes import LETTERS
 from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.pages import Page, ScannedBox
@@ -16,8 +18,6 @@ from quizgen.exams.review import Concern, Note, waiting
 
 SURE = 0.9
 """The probability from which a reading is trusted to name a student, or to tell two copies of a page apart."""
-OTHER_WRITING = 0.15
-"""Two copies of a page that surely differ in this share of their written boxes are not one sheet of paper."""
 UNPLACED: dict[str, tuple[Concern, str]] = {
     "foreign": ("foreign page", "This page is of another exam, or of a print that this exam's folder does not have."),
     "unidentified": ("unidentified page", "No code could be read on this page. If it is a script's, scan it again."),
@@ -54,6 +54,15 @@ class ScannedPaper:
     @cached_property
     def fields(self) -> dict[str, Handwriting]:
         return {name: each for name, each in self._all_fields.items() if each.holds != "id"}
+
+    def token(self, field: str) -> str:
+        """Stands for this paper's box and its best reading. It is all letters, which no spreadsheet changes."""
+        reading = self.fields[field].reading
+        digest = sha256(repr((self.variant.code, field, reading.text, reading.doubt == "blank")).encode()).digest()
+        return "".join(LETTERS[byte % len(LETTERS)] for byte in digest[:6])
+
+    def page_of(self, field: str) -> int:
+        return next(page.page for page in reversed(self.pages) if any(box.field == field for box in page.boxes))
 
     @property
     def id_boxes(self) -> list[Handwriting]:
@@ -131,13 +140,13 @@ def _take_copy(paper: ScannedPaper, later: Page, entries: Entries) -> None:
     if _worth(second) >= _worth(first):
         paper.pages[-1] = later
     pairs = [(first[name].reading, second[name].reading) for name in first.keys() & second.keys()]
-    written = [pair for pair in pairs if any(reading.doubt != "blank" for reading in pair)]
-    differing = sum(a.text != b.text and all(_is_sure(r) or r.doubt == "blank" for r in (a, b)) for a, b in written)
-    is_other_sheet = _worth(first)[0] and _worth(second)[0] and differing > OTHER_WRITING * len(written)
+    is_other_sheet = any(_is_sure(a) and _is_sure(b) and a.text and b.text and a.text != b.text for a, b in pairs)
     message = f"Page {later.page} of {later.variant} is also {place_of(earlier, entries)}"
     used = f"{place_of(paper.pages[-1], entries)} is used"
     if is_other_sheet:
-        advice = f"{message}, with other writing: was the paper copied for two students? For now {used}."
+        advice = (
+            f"{message}, with other answers: was the paper changed since, or copied for two students? For now {used}."
+        )
         paper.notes.append(waiting("doubled page", advice, where=place_of(later, entries)))
     else:
         paper.notes.append(Note("doubled page", f"{message}; {used}.", where=place_of(later, entries)))

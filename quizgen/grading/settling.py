@@ -48,10 +48,10 @@ class BoxJudge:
         reading = writing.reading
         if reading.doubt == "blank":
             return "" if is_whole or self._is_unneeded(name, field) else "blank"
-        if reading.doubt:
-            return reading.doubt
         if writing.holds == "text":
             return "a formula or words"
+        if reading.doubt:
+            return reading.doubt
         readings = (rest for rest in self._other_readings(name, field) if self._earns(name, field, rest))
         rest = next(readings, None) if reading.text else None
         if rest is None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizgen.exams.codes import as_code
-from quizgen.exams.entries import Contents, Script
+from quizgen.exams.entries import Contents, Decision, Script
 from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Note
@@ -11,7 +11,7 @@ from quizgen.intake.arrangements import YES
 from quizgen.intake.columns import column_of
 from quizgen.intake.tables import Table
 
-HEADER = ("student", "box", "why", "picture", "reading", "confirm", "answer")
+HEADER = ("student", "box", "why", "picture", "reading", "confirm", "answer", "page", "check")
 NEEDED = {"student", "box", "answer"}
 ID_BOX = "student ID"
 """Stands for the boxes of an unnamed paper's ID. The row's student is then the paper's code."""
@@ -42,6 +42,8 @@ def add_box_table(contents: Contents, exam: Exam, table: Table, source: str) -> 
                 contents.scripts.append(Script(place, cleaned(text)[:200], {}, variant=as_code(student)))
         elif column:
             contents.scripts.append(Script(place, student, {column.field: text}))
+            if text and cells.get("check"):
+                contents.decisions.append(Decision("sighting", student, column.subject, as_code(cells["check"]), place))
         elif text:
             contents.notes.append(
                 Note("unmatched column", f"“{box[:80]}” names no box and is not read.", student, place)

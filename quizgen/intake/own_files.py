@@ -13,7 +13,7 @@ QUERIES = ("?", "？", "??", "???")
 
 def as_decisions(exam: Exam, contents: Contents) -> Contents:
     """The rows that name a student are kept too, as they show what a later version of the file has rubbed out."""
-    decided = Contents([row for row in contents.scripts if row.student], notes=list(contents.notes))
+    decided = Contents([row for row in contents.scripts if row.student], list(contents.decisions), list(contents.notes))
     for row in contents.scripts:
         decisions = list(_decisions(exam, row))
         if row.student:

@@ -7,8 +7,10 @@ from functools import cache
 from quizgen.render.answer_boxes import GAP, AnswerGrid, Room, answer_grids
 from quizgen.render.views import PartView, QuestionView
 
-BETWEEN = 2.5
+BETWEEN = 2
 """Millimetres between two tables on a line."""
+OVERESTIMATE = 7.5
+"""By about so many millimetres, the estimates of the headings on a line are too generous."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def _lowest_lines(items: Sequence[Item], width: float) -> list[Sequence[Item]]:
         used = tallest = 0.0
         for end, item in enumerate(items[start:], start + 1):
             used, tallest = used + item.width, max(tallest, item.grid.total_height if item.grid else 0)
-            if options and used > width + 3 * BETWEEN:  # Headings are estimated generously.
+            if options and used > width + OVERESTIMATE:
                 break
             rest, ends = best(end)
             options.append((tallest + rest, (end, *ends)))

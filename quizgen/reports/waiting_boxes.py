@@ -14,7 +14,7 @@ from quizgen.spreadsheets import as_xlsx
 
 GUIDE = (
     "Put x under confirm if the reading is what the student wrote. If not, type what they wrote under answer, or - if "
-    "they wrote nothing. A row with neither goes on waiting. Save this under a name of your own, and pass it to "
+    "they wrote nothing; for a formula or a choice, ok or no will do. A row with neither goes on waiting. Save this under a name of your own, and pass it to "
     "quizgen grade with --marks. Whole pages are in the folder pages."
 )
 MOST_ROWS = 2000
@@ -28,7 +28,7 @@ def write_waiting_boxes(results: Results, record: ExamRecord, folder: Path) -> N
     )
     for name, start in zip(_names(), range(0, len(waiting), MOST_ROWS), strict=False):
         boxes = waiting[start : start + MOST_ROWS]
-        rows = [[box.entered_as, box.field, box.reason, "", box.text, "", ""] for box in boxes]
+        rows = [[box.entered_as, box.field, box.reason, "", box.text, "", "", box.page, box.token] for box in boxes]
         pictures = [_side_by_side([record.crop(number) for number in box.crops]) for box in boxes]
         sheet = {"Boxes": [[GUIDE], HEADER, *rows]}
         files.write(

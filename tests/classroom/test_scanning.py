@@ -12,9 +12,11 @@ from random import Random
 
 import numpy as np
 import openpyxl
+import pen
 import pytest
 from exam_support import INSTRUCTOR, RESULTS, exported, grade, scores, table, waits
-from scan_support import filled_pages, scanned
+from PIL import Image, ImageDraw
+from scan_support import PIXELS, filled_pages, scanned
 
 from quizgen import api
 from quizgen.reports import scanning
@@ -121,6 +123,46 @@ def test_a_class_from_roster_to_grades(pile, quizgen):
     assert [s.data()["questions"] for s in typed.students] == [s.data()["questions"] for s in from_scans.students]
 
 
+def confirm_all(name):
+    workbook = openpyxl.load_workbook(RESULTS / "boxes.xlsx")
+    for row in workbook.active.iter_rows(min_row=3):
+        row[5].value = "x"
+    workbook.save(name)
+    return name
+
+
+def test_a_confirmation_holds_only_for_the_writing_that_was_seen(pile, sat):
+    scan(scanned("pile.pdf", [own[1] for own in pile.values()]))
+    grade(marks=[confirm_all("checked.xlsx")])
+    assert scores(scan(scanned("again.pdf", [pile["0102"][1]], seed=3)).results) == EARNED == exported()
+    swapped = [{"student": "0101", "variant": sat[1][2]}, {"student": "0103", "variant": sat[1][0]}]
+    results = grade(marks=[table("swap.csv", *swapped)])
+    assert exported() == {"0102": 9, "0103": 10} and set(unsettled(results)) == {
+        ("0101", "q1.P"),
+        ("0101", "q2.choice"),
+    }
+    grade(marks=[table("ticks.csv", {"student": "0102", "q1.alpha": "ok"}), confirm_all("checked.xlsx")])
+    assert exported()["0101"] == 7
+
+
+def test_a_minus_or_a_second_answer_outside_a_box_is_seen(pile, sat):
+    boxes, page = {box.field: box for box in api.boxes("exam", sat[1][0])}, Image.fromarray(pile["0101"][1])
+    first, last = boxes["q3.updates.0.0"], boxes["q1.P"]
+    dash = [first.x - 8.5, first.y + first.height / 2, first.x - 1.4, first.y + first.height / 2]
+    ImageDraw.Draw(page).line([length * PIXELS for length in dash], fill=40, width=3)
+    pen.write(page, (last.x + last.width + 28, last.y, 20, last.height), "7", Random(0))
+    results = scan(scanned("one.pdf", [np.array(page)])).results
+    assert unsettled(results) == {("0101", field): "writing beside it" for field in ("q3.updates.0.0", "q1.P")}
+
+
+def test_a_paper_that_is_nobody_s_cannot_be_accepted_as_it_stands(pile, sat):
+    scan(scanned("spare.pdf", filled_pages(sat[1][3], RIGHT)))
+    assert waits(grade(settle=True)) == {sat[1][3]: {"unnamed paper"}}
+    for name in ("0150", "102"):
+        results = grade(marks=[table("mine.csv", {"student": sat[1][3], "box": "student ID", "answer": name})])
+    assert exported() == {"0102": 10} and not results.waiting
+
+
 def test_a_corrected_reading_marks_again_what_follows_from_it(pile):
     scan(scanned("one.pdf", pile["0102"]))
     results = grade(marks=[table("mine.csv", {"student": "0102", "q1.alpha.1.0": "0.113"})])
@@ -164,7 +206,7 @@ def test_missing_doubled_foreign_and_unidentified_pages(pile, sat):
     results = scan(scanned("third.pdf", [sheet, unused], seed=5)).results
     assert [note.status for note in results.review if note.kind == "doubled page"] == ["note", "note"]
     assert exported() == {"0101": 10}
-    other = filled_pages(sat[1][0], dict.fromkeys(ALPHA, "7") | {"q2.choice": "A"})[1]
+    other = filled_pages(sat[1][0], RIGHT | {"q1.P": "0.35"})[1]
     assert "doubled page" in waits(scan(scanned("fourth.pdf", [other])).results)["0101"]
 
 

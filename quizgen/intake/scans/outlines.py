@@ -45,8 +45,8 @@ class Outline:
         """The box with a margin, in millimetres."""
         across, down = across * PX, (across if down is None else down) * PX
         return (
-            slice(round(self.top - down), round(self.bottom + down) + 1),
-            slice(round(self.left - across), round(self.right + across) + 1),
+            slice(max(round(self.top - down), 0), round(self.bottom + down) + 1),
+            slice(max(round(self.left - across), 0), round(self.right + across) + 1),
         )
 
     def draw(self, image: Array, is_round: bool, value: int, thickness: int) -> None:

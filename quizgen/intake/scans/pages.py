@@ -22,6 +22,9 @@ PICTURE_DPI = 150
 RAW_PICTURE_SIDE = 1400
 CROP_MARGIN = 6, 4
 """Millimetres across and down that a person sees round a box."""
+CORRECTED_MARGIN = 28, 10
+"""The same, where the student may have written another answer near it."""
+CORRECTED = ("struck through", "overwritten", "writing beside it")
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,8 @@ def _read(page: Array, blank: Array | None, boxes: Sequence[PrintedBox]) -> list
             reading = readings[index] if index in readings else _prose(writings[index].crop)
             if writings[index].has_more_beside and reading.doubt not in ("struck through", "overwritten"):
                 reading = replace(reading, doubt="writing beside it")
-        crop = b"" if box.holds == "prose" else pixels.png(255 - shown[place.window(*CROP_MARGIN)])
+        margin = CORRECTED_MARGIN if reading.doubt in CORRECTED and box.holds != "bubble" else CROP_MARGIN
+        crop = b"" if box.holds == "prose" else pixels.png(255 - shown[place.window(*margin)])
         results.append(BoxReading(box, crop, reading if place.is_found else replace(reading, doubt="not found")))
     return results
 

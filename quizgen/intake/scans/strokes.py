@@ -14,7 +14,7 @@ from quizgen.intake.scans.pixels import PX, Array
 NOBODY = -1
 
 # In millimetres:
-BESIDE = 8.0, 4.0
+BESIDE = 16.0, 4.0
 """How far across, and how far up or down, writing is still beside a box."""
 OVERSHOOT = 2.0, 3.0
 """How far a box's own strokes may leave it."""
