@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from exam_support import INSTRUCTOR, RESULTS, exported, grade, scores, table, waits
 
+from quizgen import api
+
 SAMPLES = Path(__file__).parent
 WORKED_BY_HAND = {"0101": 35, "0102": 30.33, "0103": 33.5, "0104": 29}
 """The guide's example, with q1 raised to 20 points and overridden to 19 for 0103."""
@@ -56,6 +58,17 @@ def test_an_exam_of_format_2_with_a_record_of_format_1(quizgen):
     results = grade()
     assert exported() == {"0101": 25, "0102": 21.67, "0103": 23.5, "0104": 19}
     assert [(note.student, note.status) for note in results.review] == [("0105", "accepted")]
+
+
+def test_an_exam_of_format_3_with_a_scanned_page_in_a_record_of_format_2(quizgen):
+    """The paper guide's example. 0201 carried a slip in q1 (5), had q3 right (10) and 2 for the essay; 0204 was redrawn."""
+    shutil.copytree(SAMPLES / "format-3" / "instructor", INSTRUCTOR)
+    results = grade(feedback=True)
+    assert exported() == {"0201": 17} and [(page.status, page.student) for page in results.pages] == [("read", "0201")]
+    assert {box.field: box.text for box in results.boxes}["q1.ill"] == "0.1525"
+    assert "Example University" in (RESULTS / "feedback/0201/feedback.html").read_text("utf-8")
+    assert [box.field for box in api.boxes("exam", "0204")][:2] == ["q1.positive", "q1.ill"]
+    assert api.redraw("exam", "0203").questions and api.reprint("exam", formats=["md"]).papers == 4
 
 
 def test_a_newer_format_is_refused(quizgen):
