@@ -39,13 +39,13 @@ def as_xlsx(
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
-    workbook = Workbook(write_only=True)
+    workbook, beside_picture = Workbook(write_only=True), Alignment(wrap_text=True, vertical="center")
     for title, rows in sheets.items():
         sheet = workbook.create_sheet(title)
         sheet.freeze_panes = f"{get_column_letter(frozen_columns + 1)}{header + 2}"
         for n, column in enumerate(zip(*rows[header : header + 50], strict=False), 1):
             longest = max(len(line) for value in column for line in str(value).split("\n"))
-            sheet.column_dimensions[get_column_letter(n)].width = min(60, max(10, longest + 3))
+            sheet.column_dimensions[get_column_letter(n)].width = min(24 if pictures else 60, max(10, longest + 3))
         if pictures:
             _add_pictures(sheet, get_column_letter(pictures[0] + 1), header + 2, pictures[1])
         for position, row in enumerate(rows):
@@ -58,6 +58,8 @@ def as_xlsx(
                     cells[n].number_format, cells[n].data_type = "@", "s" if value else "n"
                     if position == header:
                         cells[n].font, cells[n].alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
+                    elif pictures and position > header:
+                        cells[n].alignment = beside_picture
             sheet.append(cells)
     file = io.BytesIO()
     workbook.save(file)
@@ -72,5 +74,5 @@ def _add_pictures(sheet: Any, column: str, first_row: int, pictures: Sequence[by
         image = Image(io.BytesIO(data))
         scale = min(0.5, PICTURE_WIDTH / image.width)
         image.width, image.height = image.width * scale, image.height * scale
-        sheet.row_dimensions[row].height = 0.75 * image.height + 3  # In points.
+        sheet.row_dimensions[row].height = 0.75 * image.height + 9  # In points.
         sheet.add_image(image, f"{column}{row}")

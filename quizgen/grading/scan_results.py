@@ -1,6 +1,7 @@
 """What became of each scanned page and box."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam
@@ -24,19 +25,12 @@ def box_results(exam: Exam, dossier: Dossier, marked: Sequence[MarkedQuestion], 
         question = marked[int(number[1:]) - 1]
         part = question.entered.parts[name]
         if writing.holds == "prose":
-            is_open = question.result.parts[name].by == "nobody yet"
+            is_open = question.result.parts[name].by == "nobody yet" and not question.result.settled
             yield BoxResult(student, entered_as, field, "", "written" * is_open)
-        else:
-            reason = question.unsettled.get(field, "") if field in waits else ""
-            yield BoxResult(
-                student,
-                entered_as,
-                field,
-                part.fields.get(field, ""),
-                reason,
-                writing.crops,
-                *(paper.page_of(field), paper.token(field)) if reason else (),
-            )
+            continue
+        reason = question.unsettled.get(field, "") if field in waits else ""
+        box = BoxResult(student, entered_as, field, part.fields.get(field, ""), reason, writing.crops)
+        yield replace(box, page=paper.page_of(field), token=paper.token(field)) if reason else box
 
 
 def page_results(entries: Entries, dossiers: Sequence[Dossier], waiting: set[str]) -> list[PageResult]:

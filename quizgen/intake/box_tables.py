@@ -11,7 +11,7 @@ from quizgen.intake.arrangements import YES
 from quizgen.intake.columns import column_of
 from quizgen.intake.tables import Table
 
-HEADER = ("student", "box", "why", "picture", "reading", "confirm", "answer", "page", "check")
+HEADER = ("student", "box", "why", "confirm", "answer", "reading", "picture", "page", "check")
 NEEDED = {"student", "box", "answer"}
 ID_BOX = "student ID"
 """Stands for the boxes of an unnamed paper's ID. The row's student is then the paper's code."""

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from quizgen import files
 from quizgen.exams.record import ExamRecord
-from quizgen.grading.results import BoxResult, Results
+from quizgen.grading.results import BoxResult, PageResult, Results
 from quizgen.intake.box_tables import HEADER
 from quizgen.printing.papers import file_name
 from quizgen.spreadsheets import as_xlsx
 
 GUIDE = (
-    "Put x under confirm if the reading is what the student wrote. If not, type what they wrote under answer, or - if "
-    "they wrote nothing; for a formula or a choice, ok or no will do. A row with neither goes on waiting. Save this under a name of your own, and pass it to "
-    "quizgen grade with --marks. Whole pages are in the folder pages."
+    "Put x under confirm if the reading is what the student wrote. If not, type what they wrote under answer, or - for nothing.",
+    "For a formula or a choice, ok or no will do. A row with neither goes on waiting. Whole pages are in the folder pages.",
+    "Save this under a name of your own, and pass it to quizgen grade with --marks.",
 )
 MOST_ROWS = 2000
 """In one workbook, so that it opens quickly and markers can share the work."""
@@ -28,18 +28,25 @@ def write_waiting_boxes(results: Results, record: ExamRecord, folder: Path) -> N
     )
     for name, start in zip(_names(), range(0, len(waiting), MOST_ROWS), strict=False):
         boxes = waiting[start : start + MOST_ROWS]
-        rows = [[box.entered_as, box.field, box.reason, "", box.text, "", "", box.page, box.token] for box in boxes]
+        rows = [
+            [box.entered_as, box.field, box.reason, "", "", box.text, "", str(box.page), box.token] for box in boxes
+        ]
         pictures = [_side_by_side([record.crop(number) for number in box.crops]) for box in boxes]
-        sheet = {"Boxes": [[GUIDE], HEADER, *rows]}
+        sheet = {"Boxes": [*([line] for line in GUIDE), HEADER, *rows]}
         files.write(
-            folder / name, as_xlsx(sheet, header=1, frozen_columns=0, pictures=(HEADER.index("picture"), pictures))
+            folder / name,
+            as_xlsx(sheet, header=len(GUIDE), frozen_columns=0, pictures=(HEADER.index("picture"), pictures)),
         )
     for page in results.pages:
         if page.is_wanted and (picture := record.picture(page.number)):
-            name = f"{file_name(page.student)}-page-{page.page}" if page.student else f"unplaced-{page.number}"
-            files.write(
-                folder / "pages" / f"{name}{f'-copy-{page.number}' if page.status == 'doubled' else ''}.jpg", picture
-            )
+            files.write(folder / "pages" / f"{_page_name(page)}.jpg", picture)
+
+
+def _page_name(page: PageResult) -> str:
+    if not page.student:
+        return f"unplaced-{page.number}"
+    name = f"{file_name(page.student)}-{page.variant}-page-{page.page}"
+    return f"{name}-copy-{page.number}" if page.status == "doubled" else name
 
 
 def _place(box: BoxResult) -> tuple[int, str]:

@@ -103,14 +103,14 @@ def test_a_class_from_roster_to_grades(pile, quizgen):
     assert exported() == {"0101": 10}
 
     workbook = openpyxl.load_workbook(RESULTS / "boxes.xlsx")
-    assert len(workbook.active._images) == workbook.active.max_row - 2 == 3
-    for row in workbook.active.iter_rows(min_row=3):
-        row[5].value = "x" if row[0].value == "0102" else None
+    assert len(workbook.active._images) == workbook.active.max_row - 4 == 3
+    for row in workbook.active.iter_rows(min_row=5):
+        row[3].value = "x" if row[0].value == "0102" else None
     workbook.save("checked.xlsx")
     assert waits(grade(marks=["checked.xlsx"])) == {"0103": {"unsettled box"}}
     workbook = openpyxl.load_workbook("checked.xlsx")
-    for row in workbook.active.iter_rows(min_row=3):
-        row[5].value = "x"
+    for row in workbook.active.iter_rows(min_row=5):
+        row[3].value = "x"
     workbook.save("checked.xlsx")
     from_scans = grade(marks=["checked.xlsx"])
     assert exported() == EARNED and not (RESULTS / "boxes.xlsx").exists()
@@ -125,8 +125,8 @@ def test_a_class_from_roster_to_grades(pile, quizgen):
 
 def confirm_all(name):
     workbook = openpyxl.load_workbook(RESULTS / "boxes.xlsx")
-    for row in workbook.active.iter_rows(min_row=3):
-        row[5].value = "x"
+    for row in workbook.active.iter_rows(min_row=5):
+        row[3].value = "x"
     workbook.save(name)
     return name
 

@@ -112,10 +112,25 @@ def _read(page: Array, blank: Array | None, boxes: Sequence[PrintedBox]) -> list
             reading = readings[index] if index in readings else _prose(writings[index].crop)
             if writings[index].has_more_beside and reading.doubt not in ("struck through", "overwritten"):
                 reading = replace(reading, doubt="writing beside it")
-        margin = CORRECTED_MARGIN if reading.doubt in CORRECTED and box.holds != "bubble" else CROP_MARGIN
-        crop = b"" if box.holds == "prose" else pixels.png(255 - shown[place.window(*margin)])
+        crop = (
+            b"" if box.holds == "prose" else _crop(shown, place, reading.doubt in CORRECTED and box.holds != "bubble")
+        )
         results.append(BoxReading(box, crop, reading if place.is_found else replace(reading, doubt="not found")))
     return results
+
+
+def _crop(ink: Array, place: outlines.Outline, is_corrected: bool) -> bytes:
+    """A wide crop shows other boxes too, so its own is shaded."""
+    if not is_corrected:
+        return pixels.png(255 - ink[place.window(*CROP_MARGIN)])
+    (rows, columns), (own_rows, own_columns) = place.window(*CORRECTED_MARGIN), place.window()
+    wide = 255 - ink[rows, columns]
+    own = wide[
+        own_rows.start - rows.start : own_rows.stop - rows.start,
+        own_columns.start - columns.start : own_columns.stop - columns.start,
+    ]
+    own -= own // 5
+    return pixels.png(wide)
 
 
 def _prose(crop: Array) -> Reading:
