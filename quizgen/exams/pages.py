@@ -7,7 +7,7 @@ from typing import Literal
 from quizgen.exams.prints import Holds
 from quizgen.exams.readings import Reading
 
-Status = Literal["read", "blank", "foreign", "unidentified", "unaligned", "damaged"]
+Status = Literal["read", "blank", "foreign", "unidentified", "unaligned", "damaged", "too large"]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ UNPLACED: dict[str, tuple[Concern, str]] = {
     "foreign": ("foreign page", "This page is of another exam, or of a print that this exam's folder does not have."),
     "unidentified": ("unidentified page", "No code could be read on this page. If it is a script's, scan it again."),
     "unaligned": ("unreadable page", "This page could not be straightened. Scan it again."),
+    "too large": ("unreadable page", "This page has more pixels than the limit. Scan it again, at 600 dpi or less."),
     "damaged": ("unreadable page", "This page of the file cannot be opened. Scan it again."),
 }
 

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+import damage
 import numpy as np
 import openpyxl
 import pen
@@ -255,6 +256,8 @@ def test_what_cannot_be_scanned_says_why(pile, quizgen, monkeypatch):
     Path("notes.txt").write_text("no scan")
     assert "there is no scan among these files" in quizgen("scan", "exam", "notes.txt")[2]
     assert "quizgen scan" in quizgen("grade", "exam", scanned("one.pdf", pile["0101"]))[2]
+    damage.save_pdf(Path("huge.pdf"), [(20_000, 20_000, *damage.pdf_image(pile["0101"][0])[2:])])
+    assert "more pixels than the limit" in quizgen("scan", "exam", "huge.pdf")[1]
     with monkeypatch.context() as patch:
         patch.setattr(scanning, "find_spec", lambda name: None)
         assert 'pip install ".[scan]"' in quizgen("scan", "exam", "one.pdf")[2]

@@ -89,8 +89,10 @@ class _Reader:
         submission, file, position = wanted
         try:
             image = file.image(position - 1)
-        except InputError:
-            return _Read(Page(submission, position, "damaged"))
+        except InputError as error:
+            return _Read(
+                Page(submission, position, "too large" if error.cause == formats.TOO_MANY_PIXELS else "damaged")
+            )
         scanned = read_page(image, self._paper, self._blank)
         code, paper = scanned.code, scanned.code and self._paper(scanned.code)
         if not code or not paper:

@@ -18,6 +18,7 @@ from quizgen.intake.scans.pixels import DPI, Grey
 
 MOST_PIXELS = 80_000_000
 """Of one page. A3 at 600 dpi has 70 million."""
+TOO_MANY_PIXELS = f"a page has more than the limit of {MOST_PIXELS // 10**6} million pixels; scan at 300 dpi"
 MOST_PAGES = 10_000
 """Of one run."""
 ENOUGH = 3200
@@ -93,7 +94,7 @@ def _faults(cause: str) -> Iterator[None]:
     except InputError:
         raise
     except Image.DecompressionBombError:
-        raise _too_many_pixels() from None
+        raise LimitError(TOO_MANY_PIXELS) from None
     except UnidentifiedImageError:
         raise InputError("this is not a PDF, TIFF, JPEG, PNG or HEIC file, or it is damaged") from None
     except pdfium.PdfiumError as error:
@@ -103,13 +104,9 @@ def _faults(cause: str) -> Iterator[None]:
         raise InputError(cause) from None
 
 
-def _too_many_pixels() -> LimitError:
-    return LimitError(f"a page has more than the limit of {MOST_PIXELS // 10**6} million pixels; scan at 300 dpi")
-
-
 def _check_size(width: int, height: int) -> None:
     if width * height > MOST_PIXELS:
-        raise _too_many_pixels()
+        raise LimitError(TOO_MANY_PIXELS)
 
 
 class _Pdf:
