@@ -1,8 +1,8 @@
 """Train the small model that reads numbers and sees corrections, on made-up handwriting alone.
 
-python benchmarks/train_number_model.py quizgen/intake/handwriting/number_model.onnx [--steps 10000]
+python benchmarks/train_number_model.py quizgen/intake/handwriting/number_model.onnx [--steps 32000]
 
-It needs `torch` and `onnx` beside the `scan` extra, and uses one core.
+It needs `torch` and `onnx` beside the `scan` extra, and takes about 35 minutes on one core.
 """
 
 import argparse
@@ -98,7 +98,7 @@ def loss_of(network, batch, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output")
-    parser.add_argument("--steps", type=int, default=10000)
+    parser.add_argument("--steps", type=int, default=32000)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
