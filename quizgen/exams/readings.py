@@ -34,5 +34,14 @@ class Reading:
         for text, probability in self.candidates[1:]:
             if share >= SURE:
                 break
-            share += probability * earns(text)
+            share += probability * (_differ_by_a_slash(text, self.text) or earns(text))
         return share >= SURE
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.doubt and bool(self.candidates) and self.candidates[0][1] >= SURE
+
+
+def _differ_by_a_slash(first: str, second: str) -> bool:
+    """A slash looks like a 1, but nobody writes 4125 by mistake where 4/25 is right, nor the reverse."""
+    return first.replace("/", "1") == second.replace("/", "1") and first.count("/") != second.count("/")

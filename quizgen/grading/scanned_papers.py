@@ -13,11 +13,9 @@ from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.pages import Page, ScannedBox
 from quizgen.exams.prints import Holds
-from quizgen.exams.readings import Doubt, Reading
+from quizgen.exams.readings import SURE, Doubt, Reading
 from quizgen.exams.review import Concern, Note, waiting
 
-SURE = 0.9
-"""The probability from which a reading is trusted to name a student, or to tell two copies of a page apart."""
 UNPLACED: dict[str, tuple[Concern, str]] = {
     "foreign": ("foreign page", "This page is of another exam, or of a print that this exam's folder does not have."),
     "unidentified": ("unidentified page", "No code could be read on this page. If it is a script's, scan it again."),
@@ -90,7 +88,7 @@ class ScannedPaper:
         """The best reading of the ID's boxes, and whether it is clear and, if there is a roster, on it."""
         readings = [each.reading for each in self.id_boxes if each.reading.doubt != "blank"]
         text = "".join(reading.text or "?" for reading in readings)
-        is_clear = bool(readings) and all(map(_is_sure, readings))
+        is_clear = bool(readings) and all(reading.is_sure for reading in readings)
         return text, is_clear and (not exam.students or exam.assigned(text) is not None)
 
 
@@ -141,7 +139,7 @@ def _take_copy(paper: ScannedPaper, later: Page, entries: Entries) -> None:
     if _worth(second) >= _worth(first):
         paper.pages[-1] = later
     pairs = [(first[name].reading, second[name].reading) for name in first.keys() & second.keys()]
-    is_other_sheet = any(_is_sure(a) and _is_sure(b) and a.text and b.text and a.text != b.text for a, b in pairs)
+    is_other_sheet = any(a.is_sure and b.is_sure and a.text and b.text and a.text != b.text for a, b in pairs)
     message = f"Page {later.page} of {later.variant} is also {place_of(earlier, entries)}"
     used = f"{place_of(paper.pages[-1], entries)} is used"
     if is_other_sheet:
@@ -156,10 +154,6 @@ def _take_copy(paper: ScannedPaper, later: Page, entries: Entries) -> None:
 def _worth(fields: Mapping[str, Handwriting]) -> tuple[bool, int]:
     doubts = [each.reading.doubt for each in fields.values()]
     return any(doubt not in ("blank", "not found") for doubt in doubts), -doubts.count("not found")
-
-
-def _is_sure(reading: Reading) -> bool:
-    return not reading.doubt and bool(reading.candidates) and reading.candidates[0][1] >= SURE
 
 
 def _fields(page: Page) -> dict[str, Handwriting]:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from quizgen.answers.fields import from_fields
@@ -16,7 +17,7 @@ from quizgen.core.parts import Part
 from quizgen.grading.overlay import EnteredQuestion
 from quizgen.grading.scanned_papers import Handwriting
 from quizgen.marking.marks import Cell, Marks
-from quizgen.marking.policy import Policy
+from quizgen.marking.policy import Policy, Verdict
 from quizgen.papers.question import Question
 
 NEAR = 0.02
@@ -59,7 +60,20 @@ class BoxJudge:
         is_clear = reading.clearly(
             lambda text: _is_near(text, reading.text) and self._earns(name, field, {**rest, field: text})
         )
-        return "" if is_clear else "doubtful"
+        return "" if is_clear and not self._may_follow_a_misreading(name, field) else "doubtful"
+
+    def _may_follow_a_misreading(self, name: str, field: str) -> bool:
+        """What is carried from a wrong box is only as sure as that box's reading."""
+        cells = self._cells(self.marks, name, field, self.entered.parts[name].fields)
+        return any(cell.verdict == Verdict.CARRIED for cell in cells) and self._has_unsure_slip
+
+    @cached_property
+    def _has_unsure_slip(self) -> bool:
+        return any(
+            writing.reading.text and not writing.reading.is_sure and not self._earns(name, field, {})
+            for name in self.question.calculated
+            for field, writing in self.entered.parts[name].handwriting.items()
+        )
 
     def _other_readings(self, name: str, field: str) -> Iterator[dict[str, str]]:
         """The best readings as they are; then with a second reading of an unsure box that is judged together with this.

@@ -52,6 +52,9 @@ def read(*candidates, doubt=""):
         ({"q1.x": read("0.383", 0.51, "0.333", 0.49)}, {"q1.x": "loses marks"}),
         ({"q1.x": read("0.33", 1.0)}, {"q1.x": "loses marks"}),
         ({"q1.x": read("0.45", 1.0), "q1.y": read("2.7", 1.0)}, {"q1.x": "loses marks"}),
+        ({"q1.x": read("0.45", 0.7), "q1.y": read("2.7", 1.0)}, {"q1.x": "loses marks", "q1.y": "doubtful"}),
+        ({"q1.x": read("1/3", 0.6, "113", 0.4)}, {}),
+        ({"q1.x": read("113", 0.6, "1/3", 0.4)}, {"q1.x": "loses marks"}),
         ({"q1.y": read("2", 1.0, doubt="struck through")}, {"q1.y": "struck through"}),
         ({"q1.y": read(doubt="blank")}, {"q1.y": "blank"}),
         ({"q2.w.1": read("-8", 1.0)}, dict.fromkeys(["q2.w.0", "q2.w.1", "q2.w.2"], "loses marks")),
@@ -59,7 +62,7 @@ def read(*candidates, doubt=""):
     ],
     ids=[
         "right", "every reading is right", "a wrong reading is likely", "much is unexplained", "the key is second",
-        "too few digits", "carried", "struck", "blank", "a wrong row", "a row that may be right",
+        "too few digits", "carried", "carried from a doubt", "a slash or a 1", "a 1 or a slash", "struck", "blank", "a wrong row", "a row that may be right",
     ],
 )  # fmt: skip
 def test_a_box_is_settled_only_when_it_clearly_earns_its_marks(exam, changes, waiting):
