@@ -99,6 +99,11 @@ class Exam:
         """The variant that the roster gives to the student with this ID, login or email address."""
         return self._assigned.get(id_key(typed))
 
+    def former_codes(self, typed: str) -> list[str]:
+        """Those of this student's papers that have been redrawn."""
+        variant = self.assigned(typed)
+        return [each.code for each in self.redrawn if variant and each.student.id == variant.student.id]
+
     def student_key(self, typed: str) -> str:
         """The same for every way in which one student is named."""
         variant = self.assigned(typed)

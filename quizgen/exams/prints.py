@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen import files, staging
+from quizgen.answers.fields import part_of
 from quizgen.errors import InputError
 
 FOLDER = "boxes"
@@ -54,7 +55,7 @@ class PrintedPaper:
         """The parts, such as q1.alpha, that have boxes on each page."""
         found: dict[int, dict[str, None]] = {}
         for box in (box for box in self.boxes if box.holds != "id"):
-            found.setdefault(box.page, {})[".".join(box.field.split(".")[:2])] = None
+            found.setdefault(box.page, {})[part_of(box.field)] = None
         return {page: list(parts) for page, parts in found.items()}
 
 

@@ -225,7 +225,7 @@ class Registry:
         named = {decision.value for decision in dossier.decided("variant")} | {
             row.script.variant for row in dossier.rivals[:1]
         }
-        old = [each.code for each in self.exam.redrawn if assigned and each.student.id == assigned.student.id]
+        old = self.exam.former_codes(dossier.student.id)
         if variant in self.exam.redrawn:
             message = "This paper was replaced by `quizgen redraw`, but is graded, as it is the one that is entered."
             dossier.wait("other variant", message, where)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from quizgen.answers.fields import from_fields
+from quizgen.answers.fields import from_fields, part_of
 from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam
@@ -153,7 +153,7 @@ class EnteredQuestion:
         """The best reading of each of the question's scanned boxes."""
         for name, part in self.parts.items():
             subject = f"q{number}.{name}"
-            part.handwriting = {f: each for f, each in paper.fields.items() if f"{f}.".startswith(f"{subject}.")}
+            part.handwriting = {f: each for f, each in paper.fields.items() if part_of(f) == subject}
             part.fields = {f: responses[f] for f in part.handwriting if responses[f]}
             part.missing_page = next((page for page, parts in paper.missing.items() if subject in parts), 0)
             part.is_seen, part.is_scanned = bool(part.handwriting), True

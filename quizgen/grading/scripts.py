@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
 
+from quizgen.answers.fields import part_of
 from quizgen.exams.entries import Entries, Script
 from quizgen.exams.exam import Exam
 from quizgen.grading.clocks import are_one_time, moments
@@ -39,15 +40,15 @@ class HandIn:
 
     def answer_to(self, part: str) -> dict[str, str]:
         """The text in the fields of a part such as q1.alpha."""
-        return {field: text for field, text in self.answers.items() if _part_of(field) == part}
+        return {field: text for field, text in self.answers.items() if part_of(field) == part}
 
     def has_place_for(self, part: str) -> bool:
-        return part in map(_part_of, self.script.responses)
+        return part in map(part_of, self.script.responses)
 
     def adds_nothing_to(self, other: "HandIn") -> bool:
         """Whether `other` has each of these answers, wherever it had a place for it."""
-        offered = set(map(_part_of, other.script.responses))
-        return all(other.answers.get(f) == text for f, text in self.answers.items() if _part_of(f) in offered)
+        offered = set(map(part_of, other.script.responses))
+        return all(other.answers.get(f) == text for f, text in self.answers.items() if part_of(f) in offered)
 
 
 def hand_ins(exam: Exam, entries: Entries) -> list[HandIn]:
@@ -83,10 +84,6 @@ def _answers(exam: Exam, script: Script) -> dict[str, str]:
     texts = {field: text.strip() for field, text in script.responses.items() if not is_blank(text)}
     columns = {field: column_of(exam, field) for field, text in texts.items() if not TICK.fullmatch(text)}
     return {field: texts[field] for field, column in columns.items() if column and column.holds == "answer"}
-
-
-def _part_of(field: str) -> str:
-    return re.sub(r"(\.\d+)+$", "", field)
 
 
 def _revised(exam: Exam, earlier: Sequence[HandIn], rows: Sequence[HandIn], *, is_table: bool) -> Iterable[HandIn]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from quizgen.answers.fields import from_fields
+from quizgen.answers.fields import from_fields, position_of
 from quizgen.answers.grammar import UnreadableError
 from quizgen.answers.numeric import Number
 from quizgen.answers.tables import Index
@@ -93,8 +93,8 @@ class BoxJudge:
         problem = self.question.problem
         if not problem.parts[name].is_run:
             return problem.parts[name].symmetric and self._earns(name, field, {})
-        written = max((_position(other)[0] + 1 for other in self.entered.parts[name].fields), default=0)
-        return _position(field)[0] >= max(written + 1, len(problem.sketch.cells(name)))
+        written = max((position_of(other)[0] + 1 for other in self.entered.parts[name].fields), default=0)
+        return position_of(field)[0] >= max(written + 1, len(problem.sketch.cells(name)))
 
     def _earns(self, name: str, field: str, changes: Mapping[str, str]) -> bool:
         """Whether a box earns its marks, with these `changes` to the best readings of its part."""
@@ -118,13 +118,13 @@ class BoxJudge:
     def _cells(self, marks: Marks, name: str, field: str, fields: Mapping[str, str]) -> list[Cell]:
         """The cells that a box may be in. The marker may move a run's rows, so those are found by what they hold."""
         part, cells = self.question.problem.parts[name], marks.parts[name].cells
-        step = _position(field)[: len(part.axes)]
+        step = position_of(field)[: len(part.axes)]
         if not part.is_run:
             return [cells[step]]
         row = [
             text
-            for other, text in sorted(fields.items(), key=lambda pair: _position(pair[0]))
-            if _position(other)[:1] == step[:1]
+            for other, text in sorted(fields.items(), key=lambda pair: position_of(pair[0]))
+            if position_of(other)[:1] == step[:1]
         ]
         return [cell for cell in cells.values() if _signs(cell.text) == _signs("".join(row))]
 
@@ -138,11 +138,7 @@ def _is_near(text: str, best: str) -> bool:
 
 
 def _step(part: Part, field: str) -> Index:
-    return part.step_of(_position(field)[: len(part.axes)])
-
-
-def _position(field: str) -> Index:
-    return tuple(map(int, field.split(".")[2:]))
+    return part.step_of(position_of(field)[: len(part.axes)])
 
 
 def _signs(text: str) -> str:

@@ -32,8 +32,7 @@ def _decisions(exam: Exam, row: Script) -> Iterator[Decision]:
     cells = [(column, text) for field, text in row.responses.items() if (column := column_of(exam, field))]
     filled = [column for column, text in cells if not is_blank(text) or text.strip() in QUERIES]
     answered, assigned = {c.question for c in filled if c.holds == "answer"}, exam.assigned(row.student)
-    is_redrawn = assigned and any(each.student.id == assigned.student.id for each in exam.redrawn)
-    if row.variant and (filled or not assigned or row.variant != assigned.code or is_redrawn):
+    if row.variant and (filled or not assigned or row.variant != assigned.code or exam.former_codes(row.student)):
         yield Decision("variant", row.student, "", row.variant, row.place)
     if filled and row.name and not assigned:
         yield Decision("name", row.student, "", row.name, row.place)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import cv2
 import numpy as np
 
 from quizgen.exams.page_marks import PageCode
+from quizgen.exams.pages import Status
 from quizgen.exams.prints import PrintedBox, PrintedPaper
 from quizgen.exams.readings import Reading
 from quizgen.intake.handwriting.reader import read_boxes
@@ -15,8 +15,6 @@ from quizgen.intake.scans import backs, bubbles, landmarks, outlines, pixels, st
 from quizgen.intake.scans.outlines import INK, PAD
 from quizgen.intake.scans.pixels import DPI, PX, Array, Grey
 from quizgen.intake.scans.strokes import Strokes
-
-Status = Literal["read", "blank", "foreign", "unidentified", "unaligned"]
 
 PICTURE_DPI = 150
 RAW_PICTURE_SIDE = 1400
