@@ -205,7 +205,7 @@ class Sitting:
             if rng.random() < BLANK_BACKS:
                 back = damage.with_show_through(np.full_like(sheet, 255), sheet, rng.uniform(0, 0.15))
                 scans.append((self.scanned(back, rng), "", 0))
-        return {(variant.student.id, field): answer for field, answer in answers.items() if answer.row}, scans
+        return {(variant.student.id, field): answer for field, answer in answers.items()}, scans
 
     def write(self, page, box, answer, writer, style, rng):
         place, hand = (box.x, box.y, box.width, box.height), hands(self.handwriting)
@@ -277,7 +277,8 @@ def sit(folder, scripts, arguments):
             places.append((f"scans/phone.zip/{path.name}", 1, student, page))
     shutil.rmtree(loose)
     boxes = [(*field, answer.text, answer.row) for answers, _ in done for field, answer in answers.items()]
-    (folder / "truth.json").write_text(json.dumps({"pages": places, "boxes": boxes}))
+    struck = [field for answers, _ in done for field, answer in answers.items() if answer.fault == "struck through"]
+    (folder / "truth.json").write_text(json.dumps({"pages": places, "boxes": boxes, "struck": struck}))
 
 
 def scan(folder, workers):

@@ -12,10 +12,10 @@ from site_load import fields
 from quizgen import api
 from quizgen.errors import InputError
 from quizgen.papers.catalogue import Catalogue
-from quizgen.web import advice, mock
-from quizgen.web.app import create_app
-from quizgen.web.progress import Check, Progress
-from quizgen.web.site import Site
+from quizgen.web.practice import advice, mock
+from quizgen.web.practice.app import create_app
+from quizgen.web.practice.progress import Check, Progress
+from quizgen.web.practice.site import Site
 
 CATALOGUE = Catalogue()
 AUTOMATIC = [name for name in CATALOGUE.names if name != "written"]

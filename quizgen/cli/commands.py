@@ -226,7 +226,7 @@ def run_export(options: Namespace) -> None:
 
 
 def run_serve(options: Namespace) -> None:
-    from quizgen.web.server import serve
+    from quizgen.web.practice.serving import serve
 
     serve(
         host=options.host,

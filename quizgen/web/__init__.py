@@ -1,1 +1,1 @@
-"""The practice site."""
+"""The sites, and what they share: the server and its guards."""

@@ -23,10 +23,10 @@ from quizgen.errors import InputError
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.question import restore
 from quizgen.render.html import plain
-from quizgen.web.app import create_app
-from quizgen.web.homework import as_given
-from quizgen.web.progress import Progress
-from quizgen.web.site import Site
+from quizgen.web.practice.app import create_app
+from quizgen.web.practice.homework import as_given
+from quizgen.web.practice.progress import Progress
+from quizgen.web.practice.site import Site
 
 DAYS = """sunny hot high weak no; sunny hot high strong no; overcast hot high weak yes; rain mild high weak yes;
 rain cool normal weak yes; rain cool normal strong no; overcast cool normal strong yes; sunny mild high weak no;

@@ -11,9 +11,9 @@ from recipe_support import MIXED, PAPER, SCREENING, SHORTEST, saved
 
 from quizgen import api
 from quizgen.papers.catalogue import Catalogue
-from quizgen.web.app import create_app
-from quizgen.web.progress import Progress
-from quizgen.web.site import Site
+from quizgen.web.practice.app import create_app
+from quizgen.web.practice.progress import Progress
+from quizgen.web.practice.site import Site
 
 ALL = PAPER + '\n[[question]]\nexercise = "edges"\n\n[[question]]\nexercise = "map"\n'
 

@@ -20,8 +20,8 @@ from quizgen.papers.paper import Paper, Slot
 from quizgen.papers.variants import Dealer, make_question
 from quizgen.render.templating import Templates
 from quizgen.render.views import QuestionView
-from quizgen.web.site import page, site, site_templates
-from quizgen.web.workbench import work_on
+from quizgen.web.practice.site import page, site, site_templates
+from quizgen.web.practice.workbench import work_on
 
 pages = Blueprint("homework", __name__)
 

@@ -14,9 +14,9 @@ from quizgen.papers.catalogue import topic_title
 from quizgen.papers.paper import Paper, Slot
 from quizgen.papers.variants import Dealer
 from quizgen.render.documents import Document, views
-from quizgen.web import advice
-from quizgen.web.advice import Standing
-from quizgen.web.site import fresh_seed, learner, page, site, site_templates
+from quizgen.web.practice import advice
+from quizgen.web.practice.advice import Standing
+from quizgen.web.practice.site import fresh_seed, learner, page, site, site_templates
 
 pages = Blueprint("home", __name__)
 

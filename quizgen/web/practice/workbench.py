@@ -13,8 +13,8 @@ from quizgen.marking.marks import Marks
 from quizgen.marking.policy import Verdict
 from quizgen.messages import Math, Message
 from quizgen.render.views import QuestionView
-from quizgen.web.progress import Check
-from quizgen.web.site import learner, page, posted_answers, site
+from quizgen.web.practice.progress import Check
+from quizgen.web.practice.site import learner, page, posted_answers, site
 
 MOST_HINTS = 300
 

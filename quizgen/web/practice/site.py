@@ -11,7 +11,7 @@ from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue
 from quizgen.render.html import HTML
 from quizgen.render.templating import Templates, templates
-from quizgen.web.progress import Progress
+from quizgen.web.practice.progress import Progress
 
 LEVEL_NAMES = {"easy": Message("easy"), "medium": Message("medium"), "hard": Message("hard")}
 

@@ -15,9 +15,9 @@ from quizgen.papers.points import points_text
 from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.variants import Dealer
 from quizgen.render.views import QuestionView
-from quizgen.web.progress import Mock
-from quizgen.web.site import fresh_seed, learner, page, posted_answers, site, site_templates
-from quizgen.web.workbench import answers_for, record, share_of
+from quizgen.web.practice.progress import Mock
+from quizgen.web.practice.site import fresh_seed, learner, page, posted_answers, site, site_templates
+from quizgen.web.practice.workbench import answers_for, record, share_of
 
 pages = Blueprint("mock", __name__)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizgen.web.progress import Check
+from quizgen.web.practice.progress import Check
 
 DAY = 86_400
 DAYS_TO_FORGET = 14
