@@ -11,7 +11,7 @@ from quizgen.exams.review import Note
 
 @dataclass(frozen=True)
 class Submission:
-    """A file that was handed in, or that the instructor passed as their own."""
+    """A file that was handed in, or that the instructor passed as their own; or one action at the marking desk."""
 
     name: str
     origin: str
@@ -23,6 +23,8 @@ class Submission:
     number: int = 0
     pages: int = 0
     """How many a scan has. The record keeps a picture of each, in place of the file."""
+    marker: str = ""
+    """Who acted at the desk. An action has no file, only decisions; its `name` says what was done, and a withdrawal undoes it."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Decision:
     | choice | the fingerprint of the script that counts | those of all that there were |
     | acceptance | the fingerprint of what was waiting | |
     | withdrawal | | the submission's number |
+    | appeal, reply | a question | what the student wrote against its mark, and the marker's answer |
     """
 
     kind: Literal[
@@ -72,6 +75,8 @@ class Decision:
         "choice",
         "acceptance",
         "withdrawal",
+        "appeal",
+        "reply",
     ]
     student: str = ""
     field: str = ""
@@ -110,6 +115,11 @@ class Entries:
     def standing(self) -> list[Submission]:
         """The submissions that have not been withdrawn."""
         return [submission for number, submission in self.submissions.items() if number not in self.withdrawn]
+
+    @property
+    def files(self) -> list[Submission]:
+        """Every submission, withdrawn or not, but for the actions at the desk."""
+        return [submission for submission in self.submissions.values() if not submission.marker]
 
     @cached_property
     def counted(self) -> "Entries":

@@ -20,7 +20,7 @@ from quizgen.exams.readings import Reading
 from quizgen.exams.review import Note
 
 FILE = "record.sqlite3"
-VERSION = 2
+VERSION = 3
 TABLES = {
     "file": "digest TEXT PRIMARY KEY ON CONFLICT IGNORE, data BLOB",
     "submission": "number INTEGER PRIMARY KEY, name TEXT, origin TEXT, digest TEXT REFERENCES file, is_own INTEGER, received TEXT",
@@ -33,7 +33,7 @@ SCAN_TABLES = {
     "page": "number INTEGER PRIMARY KEY, submission INTEGER REFERENCES submission, position INTEGER, status TEXT, variant TEXT, print INTEGER, page INTEGER, parts TEXT, picture BLOB, UNIQUE (submission, position)",
     "box": "number INTEGER PRIMARY KEY, page INTEGER REFERENCES page, field TEXT, choice TEXT, holds TEXT, candidates TEXT, doubt TEXT, crop BLOB",
 }  # fmt: skip
-"""Since version 2, as is the column `pages` of a submission."""
+"""Since version 2, as is the column `pages` of a submission. Its column `marker` came with version 3."""
 
 
 class ExamRecord:
@@ -50,6 +50,9 @@ class ExamRecord:
         if version < 2:
             database.execute("ALTER TABLE submission ADD COLUMN pages INTEGER DEFAULT 0")
             self._create(SCAN_TABLES)
+        if version < 3:
+            database.execute("ALTER TABLE submission ADD COLUMN marker TEXT DEFAULT ''")
+            database.execute(f"PRAGMA user_version = {VERSION}")
 
     def _create(self, tables: Mapping[str, str]) -> None:
         for table, columns in tables.items():
@@ -59,7 +62,6 @@ class ExamRecord:
                     f"CREATE TRIGGER no_{change}_of_{table} BEFORE {change} ON {table} "
                     "BEGIN SELECT RAISE(ABORT, 'the record is only ever added to'); END"
                 )
-        self._database.execute(f"PRAGMA user_version = {VERSION}")
 
     def submit(self, submission: Submission, data: bytes | None, contents: Contents) -> int:
         """Add a file, with what was read in it, and give its number. A scan has no `data`: its pages follow."""
@@ -71,7 +73,7 @@ class ExamRecord:
             row = self._insert("script", heading | {"number": None, "submission": number})
             responses = [(row, field, _storable(text)) for field, text in script.responses.items()]
             self._database.executemany("INSERT INTO response VALUES (?, ?, ?)", responses)
-        self.decide(replace(decision, submission=number) for decision in contents.decisions)
+        self.decide((replace(decision, submission=number) for decision in contents.decisions), submission.marker)
         for note in contents.notes:
             remark = {"kind": note.kind, "message": note.message, "student": note.student, "place": note.where}
             self._insert("note", remark | {"submission": number})
@@ -90,9 +92,9 @@ class ExamRecord:
         ]
         self._database.executemany("INSERT INTO box VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
-    def decide(self, decisions: Iterable[Decision]) -> None:
-        """Add decisions, made now by the user who runs this."""
-        signature = {"who": _user(), "made": datetime.now(UTC).isoformat(timespec="seconds")}
+    def decide(self, decisions: Iterable[Decision], who: str = "") -> None:
+        """Add decisions that were made now: by `who`, or by the user who runs this."""
+        signature = {"who": who or user_name(), "made": datetime.now(UTC).isoformat(timespec="seconds")}
         for decision in decisions:
             self._insert("decision", vars(decision) | signature)
 
@@ -175,7 +177,7 @@ def _storable(value: Any) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-def _user() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError):

@@ -127,7 +127,8 @@ class QuestionMarker:
             ),
         ]
         share, by = next(((share, by) for share, by in ranked if share is not None), (Fraction(0), "nobody yet"))
-        return PartResult(share, self.question.part_points[name], by, self.entered.comments.get(name, ""))
+        comment = self.entered.comments.get(name, "")
+        return PartResult(share, self.question.part_points[name], by, comment, is_blank=entered.is_blank)
 
     def _waits(self, marks: Marks | None, unsettled: Mapping[str, str]) -> list[Note]:
         """Nothing waits that could not change the score."""

@@ -48,6 +48,13 @@ class EnteredPart:
     """A page with some of its boxes that has not been scanned."""
     is_scanned: bool = False
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the student is known to have written nothing here."""
+        is_inked = any(writing.reading.doubt != "blank" for writing in self.handwriting.values())
+        is_typed = not all(map(is_blank, self.fields.values()))
+        return self.is_seen and not (is_inked or is_typed or self.is_ticked or self.missing_page)
+
 
 class EnteredQuestion:
     """What stands in one question of one student's script, once every entry has been applied."""

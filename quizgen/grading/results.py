@@ -12,21 +12,36 @@ MarkedBy = Literal["quizgen", "hand", "override", "nobody yet"]
 
 
 @dataclass(frozen=True)
+class RubricMark:
+    """A line of the rubric by which a part was marked. Its `text` is Markdown, and its `points` may be negative."""
+
+    text: str
+    points: Fraction
+    is_ticked: bool
+
+    def data(self) -> dict[str, Any]:
+        return {"text": self.text, "points": float(self.points), "ticked": self.is_ticked}
+
+
+@dataclass(frozen=True)
 class PartResult:
-    """`share` is of the part's points."""
+    """`share` is of the part's points. It `is_blank` if the student is known to have written nothing in it."""
 
     share: Fraction
     points: Fraction
     by: MarkedBy
     comment: str = ""
+    rubric: Sequence[RubricMark] = ()
+    is_blank: bool = False
 
     @property
     def score(self) -> Fraction:
         return self.share * self.points
 
     def data(self) -> dict[str, Any]:
+        remarks = {"comment": self.comment, "rubric": [line.data() for line in self.rubric]}
         scores = {"score": float(self.score), "points": float(self.points), "by": self.by}
-        return scores | ({"comment": self.comment} if self.comment else {})
+        return scores | {name: remark for name, remark in remarks.items() if remark}
 
 
 @dataclass(frozen=True)

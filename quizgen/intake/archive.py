@@ -16,9 +16,8 @@ def write_archive(record: ExamRecord, path: Path) -> None:
     """Each file is in a folder named after its number, under `students`, `own` or `withdrawn`. Scans are left out."""
     entries = record.entries()
     with zipfile.ZipFile(path, "w") as archive:
-        for number, submission in entries.submissions.items():
-            if submission.pages:
-                continue
+        for submission in (submission for submission in entries.files if not submission.pages):
+            number = submission.number
             side = "withdrawn" if number in entries.withdrawn else "own" if submission.is_own else "students"
             name = submission.name.replace("\\", "_").replace("..", "_")
             archive.writestr(zipfile.ZipInfo(f"{side}/{number}/{name}"), record.data(submission), zipfile.ZIP_DEFLATED)

@@ -115,11 +115,12 @@ class Withdrawal:
 
 def withdraw(record: ExamRecord, what: str, reason: str) -> Withdrawal:
     entries = record.entries()
-    named = _named(list(entries.submissions.values()), entries.withdrawn, what)
+    named = _named(entries.files, entries.withdrawn, what)
+    standing = [submission for submission in entries.standing if not submission.marker]
     if not named:
-        raise InputError(f"no such file was submitted{_listed('These count', entries.standing)}", what)
+        raise InputError(f"no such file was submitted{_listed('These count', standing)}", what)
     taken = [submission for submission in named if submission.number not in entries.withdrawn]
-    others = [s for s in entries.standing if s not in named and s.origin in {each.origin for each in named}]
+    others = [s for s in standing if s not in named and s.origin in {each.origin for each in named}]
     if not taken:
         raise InputError(f"this has been withdrawn already{_listed('Other versions of it count', others)}", what)
     record.decide(Decision("withdrawal", value=str(submission.number), why=reason) for submission in taken)
