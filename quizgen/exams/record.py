@@ -98,17 +98,39 @@ class ExamRecord:
         for decision in decisions:
             self._insert("decision", vars(decision) | signature)
 
-    def entries(self) -> Entries:
-        responses: dict[int, dict[str, str]] = {}
-        for script, field, text in self._rows("response"):
-            responses.setdefault(script, {})[field] = text
+    @property
+    def extent(self) -> tuple[int, int, int]:
+        """How many submissions, decisions and pages there are. Whatever is added changes it."""
+        counts = (f"(SELECT coalesce(max(rowid), 0) FROM {table})" for table in ("submission", "decision", "page"))
+        submissions, decisions, pages = self._database.execute(f"SELECT {', '.join(counts)}").fetchone()
+        return submissions, decisions, pages
+
+    def entries(self, known: Entries = Entries({}, [], [], [])) -> Entries:
+        """`known` are entries that were read from this record before. Only what has been added since is read again."""
+        submissions = self._rows("submission", after=len(known.submissions))
         return Entries(
-            {row["number"]: Submission(**row) for row in self._rows("submission")},
-            [Script(**row, responses=responses.get(row["number"], {})) for row in self._rows("script")],
-            [Decision(**row) for row in self._rows("decision")],
+            {**known.submissions, **{row["number"]: Submission(**row) for row in submissions}},
+            [*known.scripts, *self._scripts(len(known.scripts))],
+            [*known.decisions, *(Decision(**row) for row in self._rows("decision", after=len(known.decisions)))],
             [(submission, Note(*note)) for submission, *note in self._rows("note")],
-            self._pages(),
+            known.pages if len(known.pages) == self.extent[2] else self._pages(),
         )
+
+    def decisions(self, *kinds: str) -> list[Decision]:
+        """Those of these kinds that have not been withdrawn, oldest first. It is much quicker than `entries`."""
+        query = (
+            f"SELECT * FROM decision WHERE kind IN ({', '.join('?' * len(kinds))}) AND coalesce(submission, 0) "
+            "NOT IN (SELECT CAST(value AS INTEGER) FROM decision WHERE kind = 'withdrawal') ORDER BY rowid"
+        )
+        return [Decision(**row) for row in self._database.execute(query, kinds)]
+
+    def _scripts(self, after: int) -> list[Script]:
+        rows = list(self._rows("script", after=after))
+        responses: dict[int, dict[str, str]] = {row["number"]: {} for row in rows}
+        query = "SELECT * FROM response WHERE script > ? ORDER BY rowid"
+        for script, field, text in self._database.execute(query, [after]) if rows else ():
+            responses[script][field] = text
+        return [Script(**row, responses=responses[row["number"]]) for row in rows]
 
     def _pages(self) -> list[Page]:
         boxes: dict[int, list[ScannedBox]] = {}
@@ -136,8 +158,8 @@ class ExamRecord:
             self._database.execute("SELECT data FROM file WHERE digest = ?", [submission.digest]).fetchone()[0]
         )
 
-    def _rows(self, table: str, columns: str = "*") -> Iterable[Any]:
-        return self._database.execute(f"SELECT {columns} FROM {table} ORDER BY rowid")
+    def _rows(self, table: str, columns: str = "*", after: int = 0) -> Iterable[Any]:
+        return self._database.execute(f"SELECT {columns} FROM {table} WHERE rowid > ? ORDER BY rowid", [after])
 
     def _insert(self, table: str, row: Mapping[str, Any]) -> int:
         statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
@@ -147,26 +169,50 @@ class ExamRecord:
 @contextmanager
 def locked_record(path: Path | None) -> Iterator[ExamRecord]:
     """The record in a file, or a new one in memory, once no other command has it. It keeps all that is added, or none."""
+    with _connected(path) as database:
+        _when_free(database, "BEGIN IMMEDIATE")
+        record = ExamRecord(database)
+        if path and Path(f"{path}-journal").exists():  # A kill may leave an empty one, which only a write removes.
+            database.execute(f"PRAGMA user_version = {VERSION}")
+        yield record
+        _when_free(database, "COMMIT")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[ExamRecord]:
+    """The record as it stands, to be read while another command has it. Be brief: no command can commit meanwhile.
+
+    Where there is none yet, it is an empty one. One of an earlier version is first brought up to date.
+    """
+    version = 0
+    if path.exists():
+        with _connected(path) as database:
+            database.execute("BEGIN")
+            (version,) = _when_free(database, "PRAGMA user_version").fetchone()
+            if version >= VERSION:
+                database.execute("PRAGMA query_only = ON")
+                yield ExamRecord(database)
+                return
+    with locked_record(path if version else None) as record:
+        yield record
+
+
+@contextmanager
+def _connected(path: Path | None) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path or ":memory:", timeout=1, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
-            _when_free(database, "BEGIN IMMEDIATE")
-            record = ExamRecord(database)
-            if path and Path(f"{path}-journal").exists():  # A kill may leave an empty one, which only a write removes.
-                database.execute(f"PRAGMA user_version = {VERSION}")
-            yield record
-            _when_free(database, "COMMIT")
+            yield database
     except sqlite3.DatabaseError as error:
         is_damaged = error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
         raise InputError(f"{error}; restore it from a copy" if is_damaged else str(error), str(path)) from None
 
 
-def _when_free(database: sqlite3.Connection, statement: str) -> None:
+def _when_free(database: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
     """SQLite waits a second at a time, as it cannot be interrupted while it does."""
     while True:
         try:
-            database.execute(statement)
-            return
+            return database.execute(statement)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
