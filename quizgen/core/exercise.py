@@ -38,6 +38,7 @@ class Exercise:
     - `shuffle(rng, written)` reorders a bank problem for each variant.
     - `twin(given, options)` solves it again. The catalogue finds those of quizgen's own exercises.
     - `passages` maps `question` and `solution` to functions that stand in for the template's macros.
+    - `rubric(given, trace, part)` lists what earns a written part's marks: each line's text and its weight.
     """
 
     title: Message
@@ -59,6 +60,7 @@ class Exercise:
     passages: Mapping[str, Callable[..., Sequence[Message]]] = field(default_factory=dict)
     points: Fraction | None = None
     """What its parts' points add up to, if it states them."""
+    rubric: Callable[[Any, Trace, str], Sequence[tuple[Message, int | Fraction]]] = lambda given, trace, part: ()
 
     def problem(self, written: Written, options: Any) -> "Problem":
         given: Any = read_given(self.given, written)

@@ -8,6 +8,9 @@ from typing import Literal
 from quizgen.exams.pages import Page
 from quizgen.exams.review import Note
 
+DESK = "the desk"
+"""The origin of every action at the marking desk."""
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -55,7 +58,11 @@ class Decision:
     | answer | a part or a box | what the student wrote, `ok` or `no` |
     | blank | a part | a dash, or nothing if it was left empty beside others that were entered |
     | score, comment | a question or a part | as typed |
-    | sighting | a scanned box | the `token` of the reading that the entry in the same row was made for |
+    | cross | a part, a step or a box | nothing: what is written or cannot be read there earns no marks |
+    | rubric | a written part | the rubric's name, and the lines that are ticked |
+    | line | a rubric's name, and a line of it unless this adds one | its text and its share of the points, as JSON |
+    | sighting | a part or a box | the `token` of the writing that the entry in the same row or action was made for |
+    | placement | the number of a page that could not be read | nothing. With no student, it is nobody's |
     | variant, name, doubt | | as in a `Script` |
     | choice | the fingerprint of the script that counts | those of all that there were |
     | acceptance | the fingerprint of what was waiting | |
@@ -66,6 +73,10 @@ class Decision:
     kind: Literal[
         "answer",
         "blank",
+        "cross",
+        "rubric",
+        "line",
+        "placement",
         "sighting",
         "score",
         "comment",

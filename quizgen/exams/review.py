@@ -35,6 +35,7 @@ Concern = Literal[
     "foreign page",
     "unidentified page",
     "unreadable page",
+    "added page",
     "unused paper",
     "unfinished scan",
 ]

@@ -5,19 +5,20 @@ from dataclasses import dataclass, field, replace
 
 from quizgen.errors import InputError
 from quizgen.exams import codes
-from quizgen.exams.entries import Decision, Entries, Script
+from quizgen.exams.entries import DESK, Decision, Entries, Script
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.identifiers import id_key
 from quizgen.exams.overrides import FILE as OVERRIDES
 from quizgen.exams.overrides import Override
+from quizgen.exams.pages import Page
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.exams.roster import Student
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.revisions import Revisions
-from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers
+from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers, stray_pages
 from quizgen.grading.scripts import HandIn, hand_ins, rivals, scanned_hand_in
 
-ENTRIES = ("answer", "blank", "score", "comment")
+ENTRIES = ("answer", "blank", "cross", "score", "rubric", "comment")
 MOST_RIVALS_LISTED = 10
 
 
@@ -41,6 +42,8 @@ class Dossier:
     notes: list[Note] = field(default_factory=list)
     unconfirmed: list[ScannedPaper] = field(default_factory=list)
     """Unnamed papers that are here by the machine's reading of the ID, or under their own code."""
+    placed: list[Page] = field(default_factory=list)
+    """Pages that could not be read, and that a person has said are theirs."""
 
     @property
     def script(self) -> Script | None:
@@ -63,6 +66,8 @@ class Registry:
         self._named = {student.name.casefold(): student for student in exam.students if student.name}
         self._sitters: dict[str, str] = {}
         """Who sat each unnamed paper that has been scanned, by its code."""
+        self.strays: list[tuple[Page, Note]] = []
+        """The pages that could not be read, and that nobody has placed."""
         self._sort_in(overrides)
         for dossier in self.dossiers.values():
             self._choose_script(dossier, counts)
@@ -96,7 +101,8 @@ class Registry:
                 self.notes.append(Note("unknown student", message, where=row.script.place))
         revisions = Revisions(self.exam, self.entries)
         self._sort_in_scans(revisions.decisions)
-        for decision in revisions.decisions:
+        self._place_strays(revisions.decisions)
+        for decision in (decision for decision in revisions.decisions if decision.student):
             if decision.kind == "variant" and self._is_taken_from(decision.student, decision.value):
                 continue
             if decision.submission is not None or self.exam.student_key(decision.student) in self.dossiers:
@@ -150,6 +156,20 @@ class Registry:
             dossier.rows.append(scanned_hand_in(paper, dossier.student.id))
             dossier.notes += [replace(note, student=dossier.student.id) for note in paper.notes]
 
+    def _place_strays(self, decisions: Sequence[Decision]) -> None:
+        owners = {int(decision.field): decision.student for decision in decisions if decision.kind == "placement"}
+        for page, note in stray_pages(self.entries):
+            if page.number not in owners:
+                self.strays.append((page, note))
+                self.notes.append(note)
+            elif owners[page.number]:
+                dossier = self._opened(owners[page.number])
+                dossier.placed.append(page)
+                message = (
+                    "This page was put with the script by hand, and has not been read. Enter or mark what is on it."
+                )
+                dossier.wait("added page", message, note.where)
+
     def _origin(self, decision: Decision) -> str:
         return self.entries.submissions[decision.submission].origin if decision.submission else ""
 
@@ -187,14 +207,15 @@ class Registry:
 
     def _find_variant(self, dossier: Dossier) -> None:
         assigned, script = self.exam.assigned(dossier.student.id), dossier.script
-        if not script and not dossier.decided(*ENTRIES) and not dossier.overrides:
+        if not (script or dossier.decided(*ENTRIES) or dossier.overrides or dossier.placed):
             dossier.wait("missing student", "No script of this student has come in.")
             return
         code, where = assigned.code if assigned else script.variant if script else "", script.place if script else ""
         origins = set()
         for decision in dossier.decided("variant"):
             # The entry workbook comes with the roster's code filled in, which does not undo another file's.
-            if not assigned or not assigned.is_called(decision.value) or self._origin(decision) in origins:
+            is_prefilled = assigned and assigned.is_called(decision.value) and self._origin(decision) != DESK
+            if not is_prefilled or self._origin(decision) in origins:
                 code, where = decision.value, decision.why
                 origins.add(self._origin(decision))
         if script and dossier.rivals[0].paper:  # The code on the page is the one that was printed with the numbers.

@@ -8,6 +8,7 @@ from quizgen.exams.entries import Decision, Entries
 from quizgen.exams.exam import Exam, Variant, still_holds
 from quizgen.exams.overrides import Override
 from quizgen.exams.review import Note
+from quizgen.exams.rubrics import Rubrics
 from quizgen.exams.scheme import Scheme
 from quizgen.grading.disputes import Dispute
 from quizgen.grading.dossiers import Dossier, Registry
@@ -17,6 +18,7 @@ from quizgen.grading.marker import MarkedQuestion, QuestionMarker
 from quizgen.grading.overlay import overlaid
 from quizgen.grading.results import BoxResult, Results, StudentResult
 from quizgen.grading.scan_results import box_results, page_results
+from quizgen.marking.marks import Marks
 from quizgen.papers.question import Question
 from quizgen.papers.verification import verify
 from quizgen.parallel import Workers
@@ -35,12 +37,24 @@ class Grading:
 
 
 @dataclass
-class _Outcome:
+class Outcome:
+    """One student's part of a grading. Each of the `settlements` would accept one of the `notes` that wait, in order."""
+
     result: StudentResult | None = None
     notes: list[Note] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
     settlements: list[Decision] = field(default_factory=list)
     boxes: list[BoxResult] = field(default_factory=list)
+    marked: list[MarkedQuestion] = field(default_factory=list)
+    """They hold the solved questions, which do not leave the process that marked them."""
+
+
+@dataclass
+class Worked:
+    """The slow part of grading one paper, kept to grade it again: its solved questions, and the marks of answers to each."""
+
+    printed: list[Question]
+    marks: dict[int, dict[str, Marks]] = field(default_factory=dict)
 
 
 def grade(
@@ -52,7 +66,7 @@ def grade(
     present: Presenter | None = None,
 ) -> Grading:
     registry = Registry(exam, entries, scheme.submissions, overrides)
-    grader = _Grader(exam, scheme, registry.index, present)
+    grader = Grader(exam, scheme, registry.index, Rubrics(exam.paper, registry.entries.decisions), present)
     outcomes = list(workers.map(grader, list(registry.dossiers.values()), "Grading"))
     review = [*registry.notes, *(note for outcome in outcomes for note in outcome.notes)]
     results = Results([outcome.result for outcome in outcomes if outcome.result], review)
@@ -65,22 +79,29 @@ def grade(
 
 
 @dataclass(frozen=True)
-class _Grader:
+class Grader:
     exam: Exam
     scheme: Scheme
     index: KeyIndex
-    present: Presenter | None
+    rubrics: Rubrics
+    present: Presenter | None = None
 
-    def __call__(self, dossier: Dossier) -> _Outcome:
-        outcome, variant = _Outcome(), dossier.variant
+    def __call__(self, dossier: Dossier) -> Outcome:
+        return replace(self.outcome(dossier, {}), marked=[])
+
+    def outcome(self, dossier: Dossier, papers: dict[str, Worked]) -> Outcome:
+        """`papers` are those that have been worked for this exam and scheme, by code. This student's is added."""
+        outcome, variant = Outcome(), dossier.variant
         if variant is None:
             _settle(outcome, dossier, dossier.notes)
             return outcome
-        printed = self.exam.questions(variant)
-        outcome.disputes = _disputes(variant, printed)
-        marked = self._marked(dossier, variant, printed)
+        if variant.code not in papers:
+            papers[variant.code] = Worked(self.exam.questions(variant))
+        worked = papers[variant.code]
+        outcome.disputes = _disputes(variant, worked.printed)
+        outcome.marked = marked = self._marked(dossier, variant, worked)
         doubts = list(dossier.notes)
-        if dossier.rivalry and not self._are_alike(dossier, variant, printed, marked):
+        if dossier.rivalry and not self._are_alike(dossier, variant, worked, marked):
             doubts.append(dossier.rivalry)
         if not dossier.is_chosen:
             doubts += better_fit(self.index, self.scheme, dossier.student.id, variant, marked)
@@ -97,7 +118,7 @@ class _Grader:
             outcome.result = self.present(outcome.result, marked)
         return outcome
 
-    def _marked(self, dossier: Dossier, variant: Variant, printed: Sequence[Question]) -> list[MarkedQuestion]:
+    def _marked(self, dossier: Dossier, variant: Variant, worked: Worked) -> list[MarkedQuestion]:
         scheme, script = self.scheme, dossier.rivals[0] if dossier.rivals else None
         return [
             QuestionMarker(
@@ -108,13 +129,12 @@ class _Grader:
                 scheme.correction(variant.code, n),
                 dossier.overrides.get(n),
                 "missing script" if not script else "missing column" if script.answers else "blank script",
+                worked.marks.setdefault(n, {}),
             ).marked()
-            for n, entered in enumerate(overlaid(self.exam, dossier, printed), 1)
+            for n, entered in enumerate(overlaid(self.exam, dossier, worked.printed, self.rubrics), 1)
         ]
 
-    def _are_alike(
-        self, dossier: Dossier, variant: Variant, printed: Sequence[Question], marked: Sequence[MarkedQuestion]
-    ) -> bool:
+    def _are_alike(self, dossier: Dossier, variant: Variant, worked: Worked, marked: Sequence[MarkedQuestion]) -> bool:
         """Whether it makes no difference which script counts, as when one table came both as CSV and as a workbook."""
 
         def gist(questions: Sequence[MarkedQuestion]) -> list[object]:
@@ -122,7 +142,7 @@ class _Grader:
 
         return not any(rival.paper for rival in dossier.rivals) and all(
             variant.is_called(rival.script.variant)
-            and gist(self._marked(replace(dossier, rivals=[rival]), variant, printed)) == gist(marked)
+            and gist(self._marked(replace(dossier, rivals=[rival]), variant, worked)) == gist(marked)
             for rival in dossier.rivals[1:]
         )
 
@@ -136,7 +156,7 @@ def _disputes(variant: Variant, printed: Sequence[Question]) -> list[Dispute]:
     return found
 
 
-def _settle(outcome: _Outcome, dossier: Dossier, waits: Sequence[Note]) -> bool:
+def _settle(outcome: Outcome, dossier: Dossier, waits: Sequence[Note]) -> bool:
     """Add the notes to `outcome`, and say whether a person has accepted them all.
 
     An acceptance holds for one matter in one script, so whatever comes in later waits again.

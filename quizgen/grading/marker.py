@@ -10,8 +10,9 @@ from quizgen.exams.corrections import Correction
 from quizgen.exams.overrides import Override
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.grading.overlay import EnteredQuestion
-from quizgen.grading.results import MarkedBy, PartResult, QuestionResult
+from quizgen.grading.results import MarkedBy, PartResult, QuestionResult, RubricMark
 from quizgen.grading.settling import BoxJudge
+from quizgen.grading.unreadable import HANDWRITTEN
 from quizgen.marking.marks import Marks, PartMarks
 from quizgen.marking.policy import Policy, Verdict
 from quizgen.marking.slips import SLIPS
@@ -51,6 +52,8 @@ class QuestionMarker:
     override: Override | None
     absence: Concern
     """What to call a part that no file has a place for: one of `ABSENCES`."""
+    remembered: dict[str, Marks]
+    """The marks that answers to this question have had, as marking is slow."""
 
     def marked(self) -> MarkedQuestion:
         question, marks = self.question, self._marks()
@@ -93,14 +96,30 @@ class QuestionMarker:
     def _marks_for(self, written: Mapping[str, Any]) -> Marks:
         ticked = {name: self.question.key[name] for name, part in self.entered.parts.items() if part.is_ticked}
         answers = {**written, **ticked}
-        marks = self.question.mark(answers, self.policy.digits)
+        if (key := repr(answers)) not in self.remembered:
+            self.remembered[key] = self.question.mark(answers, self.policy.digits)
+        marks = self.remembered[key]
         for name, accepted in self.correction.accepted:
             marks = self._accepting(marks, name, answers[name], accepted) if name in answers else marks
         damaged = {name: self.entered.typed[name] for name, part in self.entered.parts.items() if part.fault}
         unread = {
             name: _unread(marks.parts[name], as_text(text)) for name, text in damaged.items() if name not in answers
         }
-        return replace(marks, parts={**marks.parts, **unread})
+        return self._without_crossed(replace(marks, parts={**marks.parts, **unread}))
+
+    def _without_crossed(self, marks: Marks) -> Marks:
+        """`marks`, with what cannot be read counted as wrong in each part where a person has seen all of it."""
+        for name, part in marks.parts.items():
+            entered = self.entered.parts[name]
+            if entered.crossed and part.unreadable and not self.entered.unread(name):
+                cells = {
+                    index: replace(cell, verdict=Verdict.WRONG) if cell.verdict == Verdict.UNREADABLE else cell
+                    for index, cell in part.cells.items()
+                }
+                moot = part.unreadable if HANDWRITTEN in entered.fields.values() else None
+                feedback = tuple(line for line in marks.feedback if not moot or line.values.get("reason") is not moot)
+                marks = replace(marks, parts={**marks.parts, name: PartMarks(cells, part.unseen)}, feedback=feedback)
+        return marks
 
     def _accepting(self, marks: Marks, name: str, answer: Any, accepted: str) -> Marks:
         """`marks`, with each step correct that matches a further accepted answer."""
@@ -127,8 +146,11 @@ class QuestionMarker:
             ),
         ]
         share, by = next(((share, by) for share, by in ranked if share is not None), (Fraction(0), "nobody yet"))
-        comment = self.entered.comments.get(name, "")
-        return PartResult(share, self.question.part_points[name], by, comment, is_blank=entered.is_blank)
+        points, ticked = self.question.part_points[name], entered.mark.ticked
+        is_by_rubric = ticked is not None and not (self.override or self.entered.mark.source)
+        lines = entered.rubric.lines if entered.rubric and is_by_rubric else ()
+        rubric = [RubricMark(line.text, line.share * points, line.id in (ticked or ())) for line in lines]
+        return PartResult(share, points, by, self.entered.comments.get(name, ""), rubric, entered.is_blank)
 
     def _waits(self, marks: Marks | None, unsettled: Mapping[str, str]) -> list[Note]:
         """Nothing waits that could not change the score."""
@@ -157,7 +179,9 @@ class QuestionMarker:
 
     def _part_waits(self, name: str, marks: Marks | None) -> Note | None:
         entered, student, where = self.entered.parts[name], self.entered.student, f"q{self.number}.{name}"
-        is_verdict = entered.mark.source and entered.mark.source.kind == "answer"
+        is_verdict = (
+            entered.mark.source.kind == "answer" if entered.mark.source else HANDWRITTEN in entered.fields.values()
+        )
         if is_verdict and (
             self.correction.mended or (name in dict(self.correction.accepted) and not entered.is_ticked)
         ):
@@ -167,12 +191,14 @@ class QuestionMarker:
             return entered.mark.fault
         if name in self.question.written:
             column = f"{where}.score" if len(self.question.weights) > 1 else f"q{self.number}.score"
-            return waiting("needs a hand mark", "This is written, and has no score in a --marks file.", student, column)
+            return waiting("needs a hand mark", "This is written, and has not been marked.", student, column)
         if not entered.is_seen:
             return waiting(self.absence, ABSENCES[self.absence], student, where)
         if not entered.fault and marks and (reason := marks.parts[name].unreadable):
             text = as_text(self.entered.typed[name])[:200]
-            advice = " If that is what was written, give the part a score in a --marks file." * entered.is_scanned
+            advice = (
+                " If that is what was written, settle it at the desk, or give the part a score." * entered.is_scanned
+            )
             return waiting("unreadable answer", f"“{text}”: {reason.plain()}{advice}", student, where)
         return entered.fault
 

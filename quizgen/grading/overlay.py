@@ -11,10 +11,12 @@ from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Concern, Note, waiting
+from quizgen.exams.rubrics import Rubric, Rubrics, ticks_in
 from quizgen.exams.scores import share_of
 from quizgen.grading.dossiers import ENTRIES, Dossier
 from quizgen.grading.scanned_papers import Handwriting, ScannedPaper
 from quizgen.grading.scripts import CROSS, TICK
+from quizgen.grading.unreadable import HANDWRITTEN, UnreadPiece, step_field, unread_pieces
 from quizgen.intake.columns import Column, column_of
 from quizgen.intake.damage import is_damaged_answer
 from quizgen.intake.own_files import QUERIES
@@ -30,6 +32,8 @@ class HandMark:
     source: Decision | None = None
     fault: Note | None = None
     """Why a later mark could not be used."""
+    ticked: frozenset[str] | None = None
+    """The lines that give it, if it was made with the rubric."""
 
 
 @dataclass
@@ -47,6 +51,10 @@ class EnteredPart:
     missing_page: int = 0
     """A page with some of its boxes that has not been scanned."""
     is_scanned: bool = False
+    crossed: set[str] = field(default_factory=set)
+    """The steps, or the whole part, in which a person has said that what cannot be read earns nothing."""
+    rubric: Rubric | None = None
+    """That of a written part."""
 
     @property
     def is_blank(self) -> bool:
@@ -78,6 +86,14 @@ class EnteredQuestion:
         """Those that a spreadsheet has not damaged."""
         return {name: answer for name, answer in self.typed.items() if not self.parts[name].fault}
 
+    def unread(self, name: str) -> list[UnreadPiece]:
+        """What cannot be read in a calculated part, and has not been crossed."""
+        part = self.parts[name]
+        if part.fault:
+            return [UnreadPiece(field, text, "A spreadsheet has changed this.") for field, text in part.fields.items()]
+        pieces = unread_pieces(self.printed.problem, name, part.fields)
+        return [piece for piece in pieces if piece.field not in part.crossed]
+
     def take_response(self, column: Column, text: str, where: str) -> None:
         """A cell of the script that counts."""
         if column.holds != "answer" or not self._is_asked(column, text, where):
@@ -108,6 +124,10 @@ class EnteredQuestion:
                 self._write(column, text, decision.why)
         elif decision.kind == "comment":
             self.comments[column.part] = decision.value.strip()
+        elif decision.kind == "cross":
+            self._take_cross(column)
+        elif decision.kind == "rubric":
+            self._take_ticks(column, decision)
         elif text in QUERIES:
             self._mark_of(column).fault = self._waiting(
                 "bad mark", "You have left a question mark.", decision.why, column
@@ -145,7 +165,26 @@ class EnteredQuestion:
         self._drop_readings(column)
         part.fields = {f: text for f, text in part.fields.items() if column.box and f.count(".") > 1}
         part.is_seen, part.is_ticked, part.fault, part.mark.fault = True, False, None, None
+        part.crossed = part.crossed - {step_field(self.printed.problem, column.subject)} if column.box else set()
         self._write(column, decision.value, decision.why)
+
+    def _take_cross(self, column: Column) -> None:
+        """The machine's reading may not be what was written, so nothing is carried from it."""
+        part = self.parts[column.part]
+        if column.subject in part.handwriting:
+            self._drop_readings(column)
+            part.fields[column.subject] = HANDWRITTEN
+        part.crossed.add(step_field(self.printed.problem, column.subject))
+
+    def _take_ticks(self, column: Column, decision: Decision) -> None:
+        part, (name, ticked) = self.parts[column.part], ticks_in(decision)
+        if not part.rubric or part.rubric.name != name:
+            message = f"This was marked by {decision.why} with a rubric that its question no longer has. Mark it again."
+            part.mark.fault = self._waiting("outdated mark", message, decision.why, column)
+            return
+        if self._has_earlier_score(decision):
+            self.mark = HandMark()
+        part.mark = HandMark(part.rubric.share(ticked), decision, ticked=ticked)
 
     def _drop_readings(self, column: Column) -> None:
         """A person has said what is in this box, or in this whole part."""
@@ -198,7 +237,7 @@ class EnteredQuestion:
         if column.part and decision.kind == "score" and self._has_earlier_score(decision):
             self.mark = HandMark()
         mark.fault = self._conflict(mark, share, column, decision)
-        mark.share, mark.source = share, decision
+        mark.share, mark.source, mark.ticked = share, decision, None
 
     def _conflict(self, mark: HandMark, share: Fraction, column: Column, decision: Decision) -> Note | None:
         """A later file's mark replaces an earlier one. Two in one file are for a person to choose between."""
@@ -217,9 +256,12 @@ class EnteredQuestion:
         return waiting(kind, message, self.student, f"{where}, {column.subject}")
 
 
-def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[EnteredQuestion]:
+def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question], rubrics: Rubrics) -> list[EnteredQuestion]:
     """The student's script, then the instructor's entries in the order of their files, answers before marks."""
     entered, script = [EnteredQuestion(question, dossier.student.id) for question in printed], dossier.script
+    for number, question in enumerate(entered, 1):
+        for name in question.printed.written:
+            question.parts[name].rubric = rubrics.of(number, question.printed, name)
     paper = dossier.rivals[0].paper if script else None
     if script and paper and not paper.is_unused:
         for number, question in enumerate(entered, 1):
@@ -238,7 +280,9 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[
     for decision in sorted(dossier.decided(*ENTRIES), key=lambda d: (d.submission or 0, d.kind == "score")):
         subject = decision.field if "." in decision.field else f"{decision.field}.{decision.kind}"
         column = column_of(exam, subject)
-        if column and not _is_outdated(decision, sightings, paper, entered[column.question - 1].parts.get(column.part)):
+        if column and not _is_outdated(
+            decision, sightings, dossier, entered[column.question - 1].parts.get(column.part)
+        ):
             entered[column.question - 1].take_decision(column, decision)
     for number, question in enumerate(entered, 1):
         _outdate_marks(question, number, dossier)
@@ -248,18 +292,19 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question]) -> list[
 def _is_outdated(
     decision: Decision,
     sightings: Mapping[str, Sequence[Decision]],
-    paper: ScannedPaper | None,
+    dossier: Dossier,
     part: EnteredPart | None,
 ) -> bool:
-    """An entry that was made beside a box's picture holds only for that writing, and gives way to a mark on its part."""
+    """An entry that was made beside the student's writing holds only for that. A box's gives way to its part's `ok` or `no`."""
     seen = sightings.get(decision.field, ())
     own = [each for each in seen if (each.submission, each.why) == (decision.submission, decision.why)]
     if not own:
         return False
-    if not paper or not part or decision.field not in paper.fields:
+    if not part or not dossier.rivals:
         return True
-    is_marked = part.mark.source and part.mark.source.field != decision.field
-    return bool(is_marked) or paper.token(decision.field) not in (own[0].value, seen[-1].value)
+    mark = part.mark.source
+    is_marked = mark and mark.field != decision.field and mark.kind == "answer"
+    return bool(is_marked) or dossier.rivals[0].token(decision.field) not in (own[0].value, seen[-1].value)
 
 
 def _outdate_marks(question: EnteredQuestion, number: int, dossier: Dossier) -> None:
@@ -272,5 +317,5 @@ def _outdate_marks(question: EnteredQuestion, number: int, dossier: Dossier) -> 
         marked = [row for row in dossier.rows if row.script.submission < (mark.source.submission or 0) and row.answers]
         then = [row.answer_to(subject) for row in marked if row.has_place_for(subject)]
         if now and then and now not in then:
-            message = f"The answer has changed since {mark.source.why} marked it. Mark it again, in another file."
+            message = f"The answer has changed since {mark.source.why} marked it. Mark it again, at the desk or in another file."
             mark.fault = waiting("outdated mark", message, question.student, subject)

@@ -36,9 +36,13 @@ class Revisions:
         self.decisions: list[Decision] = []
         self._notes: dict[Cell, Note] = {}
         self._latest: dict[Cell, Decision] = {}
-        versions = self._versions()
-        for position, version in enumerate(versions):
-            self._take(version, versions[:position])
+        files: list[_Version] = []
+        for version in self._versions():
+            if version.submission.marker:
+                self._take_action(version)
+            else:
+                self._take(version, files)
+                files.append(version)
         self.decisions += [decision for decision in entries.decisions if decision.submission is None]
 
     @property
@@ -52,13 +56,21 @@ class Revisions:
         for decision in self.entries.decisions:
             if version := versions.get(decision.submission or 0):
                 version.decisions.append(decision)
-                if decision.kind in ("answer", "score", "comment"):
+                if decision.kind in ("answer", "score", "comment") and not version.submission.marker:
                     version.filled.setdefault(self._cell(decision), []).append(decision.value)
         return list(versions.values())
 
     def _cell(self, decision: Decision) -> Cell:
         suffix = "" if decision.kind == "answer" else f".{decision.kind}"
         return self.exam.student_key(decision.student), decision.field + suffix
+
+    def _take_action(self, action: _Version) -> None:
+        """A marker at the desk sees what stands, so what they decide leaves nothing in doubt."""
+        self.decisions += action.decisions
+        for decision in action.decisions:
+            cell = self._cell(decision)
+            self._latest[cell] = decision
+            self._notes.pop(cell, None)
 
     def _take(self, version: _Version, earlier: list[_Version]) -> None:
         """A cell that is as it was in the file that this one was made from undoes nothing that was decided in between."""
@@ -76,9 +88,12 @@ class Revisions:
                 self._notes.pop(cell, None)
                 if latest and cell in version.filled and latest.submission != decision.submission:
                     self._replaces(cell, latest, decision, source)
-            elif not same_file and latest.value != decision.value:
+            elif not same_file and latest.value != decision.value and not self._is_action(latest):
                 message = f"This copy still has “{decision.value[:40]}”, which {latest.why} changed. The change stands for now."
                 self._notes[cell] = waiting("two entries", message, decision.student, f"{decision.why}, {cell[1]}")
+
+    def _is_action(self, decision: Decision) -> bool:
+        return bool(self.entries.submissions[decision.submission or 0].marker)
 
     def _replaces(self, cell: Cell, old: Decision, new: Decision, source: _Version | None) -> None:
         """Two files that came in one command have no order, so a person must say which is right."""

@@ -30,7 +30,7 @@ def box_results(exam: Exam, dossier: Dossier, marked: Sequence[MarkedQuestion], 
             continue
         reason = question.unsettled.get(field, "") if field in waits else ""
         box = BoxResult(student, entered_as, field, part.fields.get(field, ""), reason, writing.crops)
-        yield replace(box, page=paper.page_of(field), token=paper.token(field)) if reason else box
+        yield replace(box, page=paper.page_of(field).page, token=paper.token(field)) if reason else box
 
 
 def page_results(entries: Entries, dossiers: Sequence[Dossier], waiting: set[str]) -> list[PageResult]:
@@ -38,11 +38,14 @@ def page_results(entries: Entries, dossiers: Sequence[Dossier], waiting: set[str
     papers = [(dossier.student.id, row.paper) for dossier in dossiers for row in dossier.rows if row.paper]
     owners = {paper.variant.code: student for student, paper in papers}
     counting = {page.number for _, paper in papers for page in paper.pages}
+    placed = {page.number: dossier.student.id for dossier in dossiers for page in dossier.placed}
     results = []
     for page in entries.pages:
         student = owners.get(page.variant, "") if page.status == "read" else ""
         is_wanted = student in waiting and bool(page.boxes) if student else page.status not in ("blank", "read")
-        status = "doubled" if student and page.number not in counting else page.status
+        status: str = "doubled" if student and page.number not in counting else page.status
+        if page.number in placed:
+            student, status, is_wanted = placed[page.number], "placed", placed[page.number] in waiting
         file = entries.submissions[page.submission].name
         results.append(
             PageResult(file, page.position, status, student, page.variant, page.page, page.number, is_wanted)

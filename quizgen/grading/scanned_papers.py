@@ -18,7 +18,10 @@ from quizgen.exams.review import Concern, Note, waiting
 
 UNPLACED: dict[str, tuple[Concern, str]] = {
     "foreign": ("foreign page", "This page is of another exam, or of a print that this exam's folder does not have."),
-    "unidentified": ("unidentified page", "No code could be read on this page. If it is a script's, scan it again."),
+    "unidentified": (
+        "unidentified page",
+        "No code could be read on this page. If it is a script's, scan it again, or place it at the desk.",
+    ),
     "unaligned": ("unreadable page", "This page could not be straightened. Scan it again."),
     "too large": ("unreadable page", "This page has more pixels than the limit. Scan it again, at 600 dpi or less."),
     "damaged": ("unreadable page", "This page of the file cannot be opened. Scan it again."),
@@ -55,13 +58,16 @@ class ScannedPaper:
         return {name: each for name, each in self._all_fields.items() if each.holds != "id"}
 
     def token(self, field: str) -> str:
-        """Stands for this paper's box and its best reading. It is all letters, which no spreadsheet changes."""
+        """Stands for this paper's box and its best reading."""
         reading = self.fields[field].reading
-        digest = sha256(repr((self.variant.code, field, reading.text, reading.doubt == "blank")).encode()).digest()
-        return "".join(LETTERS[byte % len(LETTERS)] for byte in digest[:6])
+        return token_of(self.variant.code, field, reading.text, reading.doubt == "blank")
 
-    def page_of(self, field: str) -> int:
-        return next(page.page for page in reversed(self.pages) if any(box.field == field for box in page.boxes))
+    def page_of(self, field: str) -> Page:
+        return self._pages_by_crop[self.fields[field].crops[0]]
+
+    @cached_property
+    def _pages_by_crop(self) -> dict[int, Page]:
+        return {box.number: page for page in self.pages for box in page.boxes}
 
     @property
     def id_boxes(self) -> list[Handwriting]:
@@ -92,13 +98,18 @@ class ScannedPaper:
         return text, is_clear and (not exam.students or exam.assigned(text) is not None)
 
 
+def token_of(*facts: object) -> str:
+    """A short name for these facts. It is all letters, which no spreadsheet changes."""
+    return "".join(LETTERS[byte % len(LETTERS)] for byte in sha256(repr(facts).encode()).digest()[:6])
+
+
 def place_of(page: Page, entries: Entries) -> str:
     submission = entries.submissions[page.submission]
     return f"{submission.name}, page {page.position}" if submission.pages > 1 else submission.name
 
 
 def scanned_papers(exam: Exam, entries: Entries) -> tuple[list[ScannedPaper], list[Note]]:
-    """The papers of which a page has been read, and a note on each page that belongs to none."""
+    """The papers of which a page has been read, and a note on each scan that was not read to its end."""
     papers: dict[str, ScannedPaper] = {}
     read = sorted(
         (page for page in entries.pages if page.status == "read" and page.variant in exam.by_code), key=_sheet
@@ -111,25 +122,30 @@ def scanned_papers(exam: Exam, entries: Entries) -> tuple[list[ScannedPaper], li
             _take_copy(paper, other, entries)
     for paper in papers.values():
         paper.pages.sort(key=lambda page: page.number)
-    return list(papers.values()), list(_unplaced(entries, set(map(_sheet, read))))
+    return list(papers.values()), list(_unfinished(entries))
 
 
 def _sheet(page: Page) -> tuple[str, int, int]:
     return page.variant, page.print, page.page
 
 
-def _unplaced(entries: Entries, read: set[tuple[str, int, int]]) -> Iterator[Note]:
+def _unfinished(entries: Entries) -> Iterator[Note]:
     counts = Counter(page.submission for page in entries.pages)
     for file in (file for number, file in entries.submissions.items() if counts[number] < file.pages):
         message = (
             f"Only {counts[file.number]} of its {file.pages} pages have been read. Pass it to `quizgen scan` again."
         )
         yield Note("unfinished scan", message, where=file.name)
+
+
+def stray_pages(entries: Entries) -> Iterator[tuple[Page, Note]]:
+    """The pages that could not be read, and have not been read in another scan, each with the reason."""
+    read = {_sheet(page) for page in entries.pages if page.status == "read"}
     for page in entries.pages:
         if page.status in UNPLACED and not (page.status == "unaligned" and _sheet(page) in read):
             kind, message = UNPLACED[page.status]
             known = f" It is page {page.page} of {page.variant}." if page.status == "unaligned" else ""
-            yield Note(kind, message + known, where=place_of(page, entries))
+            yield page, Note(kind, message + known, where=place_of(page, entries))
 
 
 def _take_copy(paper: ScannedPaper, later: Page, entries: Entries) -> None:

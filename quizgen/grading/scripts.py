@@ -11,7 +11,7 @@ from quizgen.answers.fields import part_of
 from quizgen.exams.entries import Entries, Script
 from quizgen.exams.exam import Exam
 from quizgen.grading.clocks import are_one_time, moments
-from quizgen.grading.scanned_papers import ScannedPaper
+from quizgen.grading.scanned_papers import ScannedPaper, token_of
 from quizgen.intake.columns import column_of
 from quizgen.intake.submissions import is_blank
 
@@ -41,6 +41,12 @@ class HandIn:
     def answer_to(self, part: str) -> dict[str, str]:
         """The text in the fields of a part such as q1.alpha."""
         return {field: text for field, text in self.answers.items() if part_of(field) == part}
+
+    def token(self, field: str) -> str:
+        """Stands for what is written in a scanned box, or else in the part that `field` is of."""
+        if self.paper and field in self.paper.fields:
+            return self.paper.token(field)
+        return token_of(self.paper and self.paper.variant.code, sorted(self.answer_to(part_of(field)).items()))
 
     def has_place_for(self, part: str) -> bool:
         return part in map(part_of, self.script.responses)

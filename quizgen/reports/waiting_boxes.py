@@ -43,8 +43,8 @@ def write_waiting_boxes(results: Results, record: ExamRecord, folder: Path) -> N
 
 
 def _page_name(page: PageResult) -> str:
-    if not page.student:
-        return f"unplaced-{page.number}"
+    if not page.student or page.status == "placed":
+        return f"{file_name(page.student)}-placed-{page.number}" if page.student else f"unplaced-{page.number}"
     name = f"{file_name(page.student)}-{page.variant}-page-{page.page}"
     return f"{name}-copy-{page.number}" if page.status == "doubled" else name
 

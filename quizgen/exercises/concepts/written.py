@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.core import Exercise, Message, NoOptions, Part, Prose, Size, Work, integers, text
+from quizgen.core import Exercise, Message, NoOptions, Part, Prose, Size, Trace, Work, integers, text
 from quizgen.exercises.concepts._text import QUESTION, require_text
 
 PASSAGES = Size(Message("passages of the answer"), 1, 30)
@@ -27,8 +27,14 @@ def solve(given: Given, options: NoOptions, work: Work) -> None:
     work.note("percentages", (), [Fraction(100 * mark, sum(given.marks)) for mark in given.marks])
 
 
+def rubric(given: Given, trace: Trace, part: str) -> list[tuple[Message, int]]:
+    return list(zip(map(Message, given.rubric), given.marks, strict=True))
+
+
 def validate(given: Given, options: NoOptions) -> None:
     require_text(given, "prompt", "answer", "rubric")
 
 
-EXERCISE = Exercise(title=Message("Written question"), given=Given, validate=validate, parts=parts, solve=solve)
+EXERCISE = Exercise(
+    title=Message("Written question"), given=Given, validate=validate, parts=parts, solve=solve, rubric=rubric
+)

@@ -62,6 +62,7 @@ def read_exercise(path: Path) -> Exercise:
         twin=recipe.twin,
         passages={"question": partial(solution.question, recipe), "solution": partial(solution.solution, recipe)},
         points=None if None in points else sum(filter(None, points), Fraction(0)),
+        rubric=partial(solution.rubric, recipe),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from quizgen.answers import numbers
@@ -41,6 +42,13 @@ def solution(recipe: Recipe, given: Any, options: object, trace: Trace) -> list[
             blocks += writer.step(step, parts[step.name], trace[step.name])
             heading_at = len(blocks) if step.prompt or step.is_asked else heading_at
     return blocks
+
+
+def rubric(recipe: Recipe, given: Any, trace: Trace, name: str) -> list[tuple[Message, Fraction]]:
+    scope = recipe.values(given, {part.name: part for part in recipe.parts(given)}, trace)
+    lines = [line for step in recipe.steps if step.name == name for line in step.rubric]
+    with arithmetic.using(arithmetic.symbolic, exact=True):
+        return [(line.filled(Scope(scope.values), recipe.notation), points) for line, points in lines]
 
 
 def _display(latex: str) -> Message:
