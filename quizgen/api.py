@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
+    from quizgen.exams.deadlines import Window
     from quizgen.exams.prints import PrintedBox
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
@@ -36,6 +38,7 @@ __all__ = [
     "choose",
     "contents",
     "export",
+    "extend",
     "grade",
     "new",
     "override",
@@ -258,6 +261,24 @@ def override(exam: Location, student: str, question: int | str, score: float | s
     from quizgen.reports.rulings import add_override
 
     add_override(Path(exam), student, str(question), str(score), reason)
+
+
+def extend(
+    exam: Location,
+    student: str,
+    *,
+    due: datetime | str | None = None,
+    extra_time: int | str | None = None,
+    clear: bool = False,
+    reason: str = "",
+) -> "Window":
+    """Give one student a `due` time of their own, or `extra_time` in minutes or such as "25%". Returns their window.
+
+    A time with no zone is in the paper's. `clear` takes back what was given before. With none of these, nothing changes.
+    """
+    from quizgen.reports.extensions import extend_for
+
+    return extend_for(Path(exam), student, due, None if extra_time is None else str(extra_time), clear, reason)
 
 
 def export(exam: Location, to: str, output: Location, *, workers: Workers = Workers()) -> Path:

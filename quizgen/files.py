@@ -74,6 +74,8 @@ def _toml_advice(text: str, error: str) -> str:
         (r'"[^"]*\\', "put text that has a backslash in 'single quotes'"),
         (r"[=\[,] *-?\d+/\d", 'write a fraction in quotes, as "1/3"'),
         (r"[=\[,] *(sqrt\(|√)", 'write a square root in quotes, as "sqrt(10)"'),
+        (r"= *\d{4}-\d+-\d+[T ]\d", "write a time with its seconds, as 2027-03-08 23:59:00"),
+        (r"= *[\d.]+ *%", 'write a percentage in quotes, as "10%"'),
         (r"[=\[, -]\.\d", "write 0.5, not .5"),
     ]:
         if re.search(pattern, line):

@@ -219,6 +219,18 @@ def run_override(options: Namespace) -> None:
     _print_next_step(options)
 
 
+def run_extend(options: Namespace) -> None:
+    changes = {name: getattr(options, name) for name in ("due", "extra_time", "clear")}
+    window = api.extend(options.exam, options.student, **changes, reason=options.reason)
+    print(f"Due: {window.text(window.due) if window.due else 'at no set time'}")
+    if window.closes and window.closes != window.due:
+        print(f"Late work is taken until: {window.text(window.closes)}")
+    if window.minutes:
+        print(f"Minutes allowed: {window.minutes}")
+    if any(changes.values()):
+        _print_next_step(options)
+
+
 def run_export(options: Namespace) -> None:
     print(api.export(options.exam, options.to, options.output, workers=workers(options)))
     if options.to == "moodle":

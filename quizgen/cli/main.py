@@ -144,6 +144,14 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(name, metavar="DIR" if name == "exam" else None)
     sub.add_argument("--reason", required=True, help="the student will see it")
 
+    sub = command("extend", "give one student a later due time or extra time, or show theirs")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("student")
+    sub.add_argument("--due", metavar="TIME", help='such as "2027-03-10 18:00", in the paper\'s time zone')
+    sub.add_argument("--extra-time", metavar="AMOUNT", help="such as 30min or 25%%, in place of the roster's")
+    sub.add_argument("--clear", action="store_true", help="take back this student's extensions")
+    sub.add_argument("--reason", default="", help="kept in the record")
+
     sub = command("export", "write an exam's variants for an LMS", "--workers")
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("--to", required=True, choices=["moodle", "canvas"])

@@ -67,6 +67,7 @@ class Decision:
     | choice | the fingerprint of the script that counts | those of all that there were |
     | acceptance | the fingerprint of what was waiting | |
     | withdrawal | | the submission's number |
+    | extension | `due` or `extra_time` | ISO 8601 with an offset, or as in a `Student`; nothing takes it back |
     | appeal, reply | a question | what the student wrote against its mark, and the marker's answer |
     """
 
@@ -86,6 +87,7 @@ class Decision:
         "choice",
         "acceptance",
         "withdrawal",
+        "extension",
         "appeal",
         "reply",
     ]

@@ -24,7 +24,7 @@ from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.schema import Points, Schema, validated
 
 FILE = "exam.json"
-FORMAT = 3
+FORMAT = 4
 LARGEST_EXAM = 500
 KEY_DIGITS = 9
 

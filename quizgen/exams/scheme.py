@@ -1,5 +1,6 @@
-"""`instructor/marking.toml`: the points and credits that grading uses, which may be changed after the exam."""
+"""`instructor/marking.toml`: the points, credits and due time that grading uses, which may be changed after the exam."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,6 +19,7 @@ from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.paper import MarkingSettings
 from quizgen.papers.question import Question, restore
 from quizgen.papers.schema import Flag, Points, Schema, validated
+from quizgen.papers.terms import Terms, TermsTable
 
 FILE = "marking.toml"
 CORRECTION_EXAMPLE = [
@@ -41,6 +43,9 @@ class Scheme:
     weights: Sequence[Mapping[str, Fraction]]
     corrections: Corrections
     catalogue: Catalogue
+    terms: Terms = Terms()
+    duration: int = 0
+    """The paper's, in minutes."""
 
     @property
     def total(self) -> Fraction:
@@ -69,9 +74,19 @@ class _SchemeFile(MarkingSettings):
     correction: list[CorrectionTable] = Field(default_factory=list)
 
 
+def _document(instructor: Path) -> dict[str, Any]:
+    return read_toml(instructor / FILE) if (instructor / FILE).exists() else {}
+
+
+def read_terms(exam: Exam, instructor: Path) -> Terms:
+    """The scheme's `terms` alone, which are much quicker to read."""
+    keys = {key: value for key, value in _document(instructor).items() if key in TermsTable.model_fields}
+    with at(instructor / FILE):
+        return validated(TermsTable, keys).terms(exam.paper.terms)
+
+
 def read_scheme(exam: Exam, instructor: Path) -> Scheme:
-    path = instructor / FILE
-    document = read_toml(path) if path.exists() else {}
+    path, document = instructor / FILE, _document(instructor)
     tables: dict[str, Any] = {f"q{n + 1}": (_QuestionTable, _QuestionTable()) for n in range(len(exam.points))}
     with at(path):
         written = validated(create_model("Scheme", __base__=_SchemeFile, **tables), document)
@@ -89,7 +104,18 @@ def read_scheme(exam: Exam, instructor: Path) -> Scheme:
             [question.weights for question in questions],
             corrections_of(exam, written.correction),
             exam.paper.catalogue,
+            written.terms(exam.paper.terms),
+            exam.paper.duration,
         )
+
+
+def _terms_as_toml(terms: Terms) -> list[str]:
+    written = {key: json.dumps(value) for key, value in terms.stored().items() if value}
+    if terms.late_penalty:
+        pairs = ", ".join(f"{key} = {json.dumps(value)}" for key, value in terms.late_penalty.stored().items())
+        written["late_penalty"] = f"{{ {pairs} }}" if pairs else "0"
+    hint = ["# A line that is deleted has the paper's value again; `due = false` means no due time."]
+    return [*(f"{key} = {value}" for key, value in written.items()), *(hint if terms.due else [])]
 
 
 def as_toml(exam: Exam) -> str:
@@ -102,6 +128,7 @@ def as_toml(exam: Exam) -> str:
         f"digits = {policy.digits}",
         f"credits = {{ carried = {number(policy.carried)}, imprecise = {number(policy.imprecise)} }}",
         f'submissions = "{exam.paper.submissions}"',
+        *_terms_as_toml(exam.paper.terms),
     ]
     for n, points in enumerate(exam.points):
         records = [variant.questions[n] for variant in exam.variants]

@@ -56,12 +56,16 @@ class StoredHeading(Heading):
 
 def stored_heading(paper: Paper) -> dict[str, Any]:
     settings = {key: getattr(paper, key) for key in Heading.model_fields if hasattr(paper, key)}
-    return settings | {
-        "cover": paper.cover and paper.cover.model_dump(),
-        "digits": paper.policy.digits,
-        "credits": {"carried": str(paper.policy.carried), "imprecise": str(paper.policy.imprecise)},
-        "pictures": _kept_names(paper.pictures),
-    }
+    return (
+        settings
+        | paper.terms.stored()
+        | {
+            "cover": paper.cover and paper.cover.model_dump(),
+            "digits": paper.policy.digits,
+            "credits": {"carried": str(paper.policy.carried), "imprecise": str(paper.policy.imprecise)},
+            "pictures": _kept_names(paper.pictures),
+        }
+    )
 
 
 def stored_framing(framing: Framing) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from quizgen.papers.bank import Source
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.framing import Cover, Framing, OptionalCover, Space, Story, Title
 from quizgen.papers.schema import Flag, Names, Points, Schema, Share, Text, chosen, one_of, validated, whole
+from quizgen.papers.terms import Terms, TermsTable
 
 MOST_QUESTIONS = 100
 DEFAULT_POINTS = Fraction(10)
@@ -29,7 +30,7 @@ class Credits(Schema):
     imprecise: Share = Policy.imprecise
 
 
-class MarkingSettings(Schema):
+class MarkingSettings(TermsTable):
     """What a paper says about marking, and an exam's marking.toml may change."""
 
     digits: Annotated[int, whole(2, 6)] = Policy.digits
@@ -118,6 +119,7 @@ class Paper:
     calculator: bool = True
     policy: Policy = Policy()
     submissions: str = "last"
+    terms: Terms = Terms()
     catalogue: Catalogue = Catalogue()
     pictures: Mapping[str, Path] = field(default_factory=dict)
     """The files of the logo and of the pictures on the cover."""
@@ -156,7 +158,8 @@ def headed(heading: Heading, catalogue: Catalogue) -> Paper:
     with at("language"):
         language = chosen(heading.language, translation.languages(catalogue.folders))
     settings = {key: getattr(heading, key) for key in Heading.model_fields if hasattr(Paper, key)}
-    return replace(Paper(**settings), language=language, policy=heading.policy(), catalogue=catalogue)
+    paper = Paper(**settings, policy=heading.policy(), terms=heading.terms(), catalogue=catalogue)
+    return replace(paper, language=language)
 
 
 def with_options(paper: Paper, language: str | None = None, layout: str | None = None) -> Paper:

@@ -10,7 +10,7 @@ from quizgen.exams.exam import Exam
 from quizgen.exams.own_folders import FOLDERS, keep_folders
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import FILE as SCHEME
-from quizgen.exams.scheme import read_scheme
+from quizgen.exams.scheme import read_scheme, read_terms
 from quizgen.exams.stored_paper import PICTURES, Origin, keep_pictures
 from quizgen.intake.filing import exam_at_hand
 from quizgen.papers.paper import Paper
@@ -87,6 +87,11 @@ def _require_same_marking(exam: Exam, paper: Paper, folder: Path) -> None:
     scheme, printed = read_scheme(exam, folder / "instructor"), (paper.policy, paper.submissions)
     if printed not in ((exam.paper.policy, exam.paper.submissions), (scheme.policy, scheme.submissions)):
         cause = "the paper's digits, credits or submissions have changed; set the same here, as this decides the marks"
+        raise InputError(cause, str(folder / "instructor" / SCHEME))
+    in_force = read_terms(replace(exam, paper=paper), folder / "instructor")
+    if in_force.due_time != paper.terms.due_time or paper.terms not in (exam.paper.terms, in_force):
+        keys = ", ".join(key for key, value in vars(paper.terms).items() if value != getattr(in_force, key))
+        cause = f"this and the paper differ in {keys}; set the same in both, as this decides what holds"
         raise InputError(cause, str(folder / "instructor" / SCHEME))
 
 

@@ -10,7 +10,9 @@ from typing import Any, Literal
 
 from quizgen import files
 from quizgen.errors import unknown
+from quizgen.exams import deadlines
 from quizgen.exams.prints import PrintedPaper
+from quizgen.exams.roster import Student
 from quizgen.messages import Message
 from quizgen.papers.paper import Paper
 from quizgen.papers.points import points_text
@@ -65,7 +67,7 @@ class Document:
     def facts(self) -> list[str]:
         """The line under the title."""
         points = Message("%(points)s in all", points=points_message(self._points)) if self.kind != "mistakes" else None
-        said = [self._plain(message) for message in (self._time, points) if message]
+        said = [self._plain(message) for message in (self._time, self._due, points) if message]
         return [fact for fact in (self.paper.course, self.paper.date, *said) if fact]
 
     @property
@@ -73,10 +75,18 @@ class Document:
         extra, minutes = self.sitting.extra_time if self.sitting else "", self.paper.duration
         if extra.endswith("%") and not minutes:
             return Message("%(share)s extra time", share=extra)
-        more = ceil(minutes * Fraction(extra[:-1]) / 100) if extra.endswith("%") else int(extra or 0)
+        more = deadlines.extra_minutes(minutes, extra)
         if not minutes:
             return Message("%(minutes)s minutes of extra time", minutes=more) if more else None
         return Message("%(minutes)s minutes", minutes=minutes + more)
+
+    @property
+    def _due(self) -> Message | None:
+        if self.kind != "paper":
+            return None
+        student = Student(extra_time=self.sitting.extra_time if self.sitting else "")
+        window = deadlines.window(self.paper.terms, self.paper.duration, student)
+        return Message("Due %(time)s", time=window.text(window.due)) if window.due else None
 
     @property
     def _points(self) -> Fraction:
