@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from quizgen.printing.building import Built
     from quizgen.printing.redrawing import Redrawn
     from quizgen.printing.reprinting import Reprinted
+    from quizgen.reports.returns.returning import Returned
     from quizgen.reports.scanning import Scanned
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "override",
     "redraw",
     "reprint",
+    "return_scripts",
     "scan",
     "sheet",
     "solve",
@@ -239,6 +241,14 @@ def scan(exam: Location, *files: Location, feedback: bool = True, workers: Worke
     from quizgen.reports import runs, scanning
 
     return scanning.scan(runs.Run(Path(exam), workers, False, False, feedback), [Path(path) for path in files])
+
+
+def return_scripts(exam: Location, *, workers: Workers = Workers()) -> "Returned":
+    """Grade the exam, and write each settled student's marked script as a PDF. Those that are current are kept."""
+    from quizgen.reports.returns import returning
+    from quizgen.reports.runs import Run
+
+    return returning.return_scripts(Run(Path(exam), workers, False, False, True))
 
 
 def withdraw(exam: Location, file: Location | int, reason: str = "") -> "Withdrawal":

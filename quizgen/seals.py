@@ -15,14 +15,15 @@ TAIL = 100
 """The seal lies within this many bytes of the end."""
 
 
-def sealed(content: bytes) -> bytes:
-    """A PDF, a zip with no comment, or markup, with its checksum in a comment."""
+def sealed(content: bytes, label: str = "") -> bytes:
+    """A PDF, a zip with no comment, or markup, with its checksum in a comment, after a `label` if there is one."""
+    comment = f"{label} ".lstrip().encode() + EMPTY
     if content.startswith(b"%PDF"):
         body, keyword, offset = content.rpartition(b"startxref")
-        return _filled(body + b"%" + EMPTY + b"\n" + keyword + offset)
+        return _filled(body + b"%" + comment + b"\n" + keyword + offset)
     if content.startswith(b"PK"):
-        return _filled(content[:-2] + len(EMPTY).to_bytes(2, "little") + EMPTY)
-    return _filled(content + b"\n<!-- " + EMPTY + b" -->\n")
+        return _filled(content[:-2] + len(comment).to_bytes(2, "little") + comment)
+    return _filled(content + b"\n<!-- " + comment + b" -->\n")
 
 
 def _filled(content: bytes) -> bytes:
@@ -31,11 +32,16 @@ def _filled(content: bytes) -> bytes:
     return body + tail.replace(EMPTY, b"quizgen:" + sha256(body + tail).hexdigest()[:16].encode())
 
 
+def is_intact(content: bytes) -> bool:
+    """Whether this was sealed, and has not been changed since."""
+    return bool(SEAL.search(content[-TAIL:])) and _filled(content) == content
+
+
 def require_replaceable(path: Path) -> None:
     """Refuse a place that holds anything but an empty file, or a sealed one that nobody has changed."""
     if path.is_file():
         content = files.read_bytes(path, LARGEST_SEALED)
-        if not content or (SEAL.search(content[-TAIL:]) and _filled(content) == content):
+        if not content or is_intact(content):
             return
     if path.exists():
         cause = "quizgen did not write this, or it has been changed since; move it away, or choose another place"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen import api
+from quizgen.cli.returns import returned_lines
 from quizgen.cli.summary import summary
 from quizgen.errors import unknown
 
@@ -196,6 +197,14 @@ def _print_lines(lines: Iterable[str]) -> None:
     """They may hold students' text, whose control characters must not reach the terminal."""
     for line in lines:
         print("".join(c if c.isprintable() else " " for c in line))
+
+
+def run_return(options: Namespace) -> None:
+    returned = api.return_scripts(options.exam, workers=workers(options))
+    if options.json:
+        print_json(returned.data())
+    else:
+        _print_lines(returned_lines(returned))
 
 
 def run_withdraw(options: Namespace) -> None:

@@ -128,6 +128,9 @@ def parser() -> argparse.ArgumentParser:
         "--no-feedback", action="store_true", help="write no pages for students, and remove the last run's"
     )
 
+    sub = command("return", "grade, and write each settled student's marked script as a PDF", "--json", "--workers")
+    sub.add_argument("exam", metavar="DIR")
+
     sub = command("withdraw", "take a submitted file out of every later grading")
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("file", metavar="FILE", help="a file, folder or zip; or a submitted file's name or number")

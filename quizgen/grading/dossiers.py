@@ -49,6 +49,12 @@ class Dossier:
     def script(self) -> Script | None:
         return self.rivals[0].script if self.rivals else None
 
+    @property
+    def pages(self) -> list[Page]:
+        """The scanned pages of the script that counts, as they were printed."""
+        paper = self.rivals[0].paper if self.rivals else None
+        return sorted(paper.pages, key=lambda page: (page.print, page.page)) if paper else []
+
     def decided(self, *kinds: str) -> list[Decision]:
         return [decision for decision in self.decisions if decision.kind in kinds]
 

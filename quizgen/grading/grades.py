@@ -114,6 +114,7 @@ class Grader:
         outcome.boxes = list(box_results(self.exam, dossier, marked, waits))
         is_settled = not outcome.settlements
         outcome.result = StudentResult(dossier.student, variant.code, dossier.is_enrolled, questions, is_settled)
+        outcome.result = replace(outcome.result, pages=[page.number for page in dossier.pages])
         if self.present:
             outcome.result = self.present(outcome.result, marked)
         return outcome

@@ -98,6 +98,8 @@ class StudentResult:
     is_enrolled: bool
     questions: Sequence[QuestionResult]
     settled: bool
+    pages: Sequence[int] = field(default=(), kw_only=True)
+    """The scanned pages of the script that counts, in order, by their numbers in the record."""
 
     @property
     def score(self) -> Fraction:

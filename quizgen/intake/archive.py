@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quizgen.errors import InputError
-from quizgen.exams.record import ExamRecord
+from quizgen.exams.entries import Entries
+from quizgen.exams.record import reading
 from quizgen.intake.inbox import Upload
 
 FILE = "submitted.zip"
 
 
-def write_archive(record: ExamRecord, path: Path) -> None:
+def write_archive(entries: Entries, record: Path, path: Path) -> None:
     """Each file is in a folder named after its number, under `students`, `own` or `withdrawn`. Scans are left out."""
-    entries = record.entries()
     with zipfile.ZipFile(path, "w") as archive:
         for submission in (submission for submission in entries.files if not submission.pages):
             number = submission.number
             side = "withdrawn" if number in entries.withdrawn else "own" if submission.is_own else "students"
             name = submission.name.replace("\\", "_").replace("..", "_")
-            archive.writestr(zipfile.ZipInfo(f"{side}/{number}/{name}"), record.data(submission), zipfile.ZIP_DEFLATED)
+            with reading(record) as kept:
+                data = kept.data(submission)
+            archive.writestr(zipfile.ZipInfo(f"{side}/{number}/{name}"), data, zipfile.ZIP_DEFLATED)
 
 
 def read_archive(path: Path) -> Iterator[Upload]:

@@ -33,12 +33,12 @@ DEFAULT_FORMATS = ("pdf", "html")
 
 @dataclass(frozen=True)
 class Document:
-    """The questions of a `paper`, their worked `solutions`, a marker's `key`, or the usual `mistakes`.
+    """The questions of a `paper`, their worked `solutions`, a marker's `key`, the usual `mistakes`, or a student's `marks`.
 
     A practice sheet shows its `seed`.
     """
 
-    kind: Literal["paper", "solutions", "key", "mistakes"]
+    kind: Literal["paper", "solutions", "key", "mistakes", "marks"]
     paper: Paper
     questions: Sequence[QuestionView]
     sitting: Sitting | None = None
@@ -60,6 +60,7 @@ class Document:
             "solutions": Message("Solutions"),
             "key": Message("Marking key"),
             "mistakes": Message("The usual mistakes"),
+            "marks": Message("Your marks"),
         }
         return self._plain(names[self.kind]) if self.kind in names else ""
 

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 
 from quizgen import files
 from quizgen.errors import InputError
+from quizgen.render.typst_math import literal
 
 FONT_ADVICE = (
     "install one that has it; for Chinese, Noto Serif CJK (on Debian or Ubuntu: apt install fonts-noto-cjk), "
@@ -22,6 +23,10 @@ LONG_SOURCE = 60_000
 _lock = threading.Lock()
 
 
+class MissingFontError(InputError):
+    """No font has some character of a document."""
+
+
 @cache
 def _fonts(of_system: bool) -> Any:
     import typst
@@ -29,11 +34,12 @@ def _fonts(of_system: bool) -> Any:
     return typst.Fonts(include_system_fonts=of_system)
 
 
-def compile_pdf(source: str, *, system_fonts: bool = True) -> bytes:
-    return compile_and_ask(source, "", system_fonts=system_fonts)[0]
+def compile_pdf(source: str, *, system_fonts: bool = True, tags: bool = True) -> bytes:
+    """`tags` give screen readers the structure, and make a PDF that is mostly math three times as large."""
+    return compile_and_ask(source, "", system_fonts=system_fonts, tags=tags)[0]
 
 
-def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True) -> tuple[bytes, Any]:
+def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True, tags: bool = True) -> tuple[bytes, Any]:
     """The PDF, and the value of a Typst expression in it. PDF/A makes a missing glyph an error, not a printed box."""
     from typst import Compiler, TypstError
 
@@ -42,7 +48,7 @@ def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True) 
             # Typst answers only about a source that is a file.
             main: Any = files.write(Path(scratch, "main.typ"), source) if scratch else source.encode()
             compiler = Compiler(main, font_paths=_fonts(system_fonts))
-            document: Any = compiler.compile(format="pdf", pdf_standards=["a-2b"], timestamp=0)
+            document: Any = compiler.compile(format="pdf", pdf_standards=["a-2b"], timestamp=0, pdf_tags=tags)
             value = json.loads(compiler.eval(expression)) if expression else None
             # Typst keeps the layouts of its last ten runs. Empty runs push long documents out, which halves the memory.
             for _ in range(3 if len(source) > LONG_SOURCE else 0):
@@ -51,8 +57,33 @@ def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True) 
     except TypstError as error:
         missing = re.search(r'the text [`"]*(.+?)[`"]* could not be displayed', str(error))
         if missing:
-            raise InputError(f"no font on this computer can print “{missing[1]}”; {FONT_ADVICE}") from None
+            raise MissingFontError(f"no font on this computer can print “{missing[1]}”; {FONT_ADVICE}") from None
         raise InputError(f"the page cannot be typeset: {error}") from None
+
+
+def compile_with_any_text(source: str, texts: Iterable[str], *, tags: bool) -> tuple[bytes, str]:
+    """The PDF of a source that quotes people's `texts`, and the characters of those that it shows as [U+1F600].
+
+    Those are the ones that no font has, or that PDF/A forbids. Any other that cannot be printed is still an error.
+    """
+    try:
+        return compile_pdf(source, tags=tags), ""
+    except InputError:
+        unprintable = _unprintable(sorted({c for text in texts for c in text if not c.isascii() and c in source}))
+        if not unprintable:
+            raise
+    numbered = source.translate({ord(c): f"[U+{ord(c):04X}]" for c in unprintable})
+    return compile_pdf(numbered, tags=tags), unprintable
+
+
+def _unprintable(characters: Sequence[str]) -> str:
+    """Found by halving, as Typst names only the first that it meets."""
+    try:
+        compile_pdf("".join(f"#par({literal(character)})" for character in characters))
+    except InputError:
+        half = len(characters) // 2
+        return _unprintable(characters[:half]) + _unprintable(characters[half:]) if half else characters[0]
+    return ""
 
 
 def joined_for_duplex(paths: Iterable[Path]) -> bytes:

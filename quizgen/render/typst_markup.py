@@ -71,7 +71,10 @@ class Typst:
         return _image(picture, height)
 
     def may_be_too_wide(self, grid: BoxGrid) -> bool:
-        rows = [[title, *(box.math for box in boxes)] for title, boxes in grid.rows]
+        rows = [
+            [title, *(box.math or "0" * (len(box.typed) + 3 * bool(box.verdict)) for box in boxes)]
+            for title, boxes in grid.rows
+        ]
         return self._enlarged > 1 or (not grid.wide and extents.may_be_too_wide([["", *grid.columns], *rows]))
 
     def blocks(self, blocks: Iterable[Block]) -> str:

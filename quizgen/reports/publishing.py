@@ -20,14 +20,28 @@ Written = set[tuple[str, str]]
 """Pairs of a checksum and a path within the folder."""
 
 
-def publish(new: Path, results: Path) -> list[Path]:
-    """Move the files under `new` to `results`, and return where any that were in the way have been put."""
+def checksums(new: Path) -> Written:
+    """Those of all the files under `new`."""
+    return _checksums(new, staging.contents(new))
+
+
+def last_published(results: Path) -> object:
+    """A value that changes whenever a run publishes, even if its files are the same as the last one's."""
+    with suppress(FileNotFoundError):
+        status = (results / CHECKSUMS).stat()
+        return status.st_ino, status.st_mtime_ns, _written(results)
+    return None
+
+
+def publish(new: Path, fresh: Written, results: Path) -> list[Path]:
+    """Move the files under `new`, whose `checksums` are `fresh`, to `results`. Return where any in the way were put."""
     kept = [] if (results / CHECKSUMS).is_file() else _shelve(results)
-    fresh, earlier = _checksums(new, staging.contents(new)), _written(results)
-    names = {name for _, name in fresh}
-    present = _checksums(results, [Path(name) for name in names | {name for _, name in earlier}])
+    earlier, names = _written(results), {name for _, name in fresh}
+    linked = {(checksum, name) for checksum, name in fresh if _are_one_file(new / name, results / name)}
+    others = (names | {name for _, name in earlier}) - {name for _, name in linked}
+    present = linked | _checksums(results, map(Path, others))
     ours = {name for _, name in present & (earlier | fresh)}
-    for name in ours:
+    for name in ours - {name for _, name in linked}:
         _require_closed(results / name)
     _list(earlier | fresh, new, results)  # Were this run killed, the next would still know both sets as its own.
     kept += [staging.set_aside(results / name) for name in sorted(names - ours) if (results / name).exists()]
@@ -46,6 +60,11 @@ def _checksums(folder: Path, paths: Iterable[Path]) -> Written:
         with (folder / path).open("rb") as file:
             found.add((file_digest(file, "sha256").hexdigest(), path.as_posix()))
     return found
+
+
+def _are_one_file(first: Path, second: Path) -> bool:
+    """A file that a run keeps from the last is linked to it, and need not be read again."""
+    return second.is_file() and first.samefile(second)
 
 
 def _shelve(results: Path) -> list[Path]:

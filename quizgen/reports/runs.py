@@ -1,4 +1,8 @@
-"""A grading run: add files to an exam's record, grade all of it, and write the results."""
+"""A grading run: add files to an exam's record, grade all of it, and write the results.
+
+The record is locked while it is read and while the results are put in place. In between, markers and students can go
+on saving, and the results are those of the moment of reading.
+"""
 
 import json
 from collections.abc import Sequence
@@ -7,10 +11,12 @@ from pathlib import Path
 
 from quizgen import files, staging
 from quizgen.errors import InputError
-from quizgen.exams.entries import Decision
+from quizgen.exams.entries import Decision, Entries
+from quizgen.exams.exam import FILE as EXAM
 from quizgen.exams.exam import LARGEST_EXAM, Exam, open_exam
 from quizgen.exams.overrides import FILE as OVERRIDES
-from quizgen.exams.record import ExamRecord, locked_record
+from quizgen.exams.record import FILE as RECORD
+from quizgen.exams.record import locked_record
 from quizgen.exams.review import Note
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import read_scheme
@@ -23,13 +29,24 @@ from quizgen.intake.overrides import read_overrides
 from quizgen.parallel import Workers
 from quizgen.printing.building import refreeze
 from quizgen.render import fonts
+from quizgen.reports import publishing
 from quizgen.reports.class_report import class_report
 from quizgen.reports.feedback import Feedback
 from quizgen.reports.gradebooks import gradebooks
-from quizgen.reports.publishing import publish
+from quizgen.reports.returns.copies import Copier, Format
 from quizgen.reports.waiting_boxes import write_waiting_boxes
 
 RESULTS = Path("instructor", "results")
+TRIES_WITHOUT_THE_LOCK = 2
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """Results that have been written in a scratch `folder`."""
+
+    grading: Grading
+    folder: Path
+    checksums: publishing.Written
 
 
 @dataclass(frozen=True)
@@ -42,6 +59,8 @@ class Run:
     """For everyone, or for these students."""
     corrected_key: bool
     feedback: bool
+    copies: Sequence[Format] = ()
+    """The formats in which each settled student's marked script is to be written."""
 
     def grade(self, submissions: Sequence[Path], marks: Sequence[Path]) -> Results:
         """The files are in the record before any is graded, so a run that fails or is killed loses none."""
@@ -59,16 +78,19 @@ class Run:
             left_out = filing.file_arrivals(record, arrivals)
             if not (self.folder / "instructor" / OVERRIDES).exists():
                 left_out.append(Note("file left out", "This file is gone, so no override holds.", where=OVERRIDES))
-            if not record.entries().submissions and not overrides:
+            if not record.extent[0] and not overrides:
                 cause = "nothing has been handed in yet; name the submissions, or your own file with --marks"
                 raise InputError(cause, str(self.folder))
         if self.settle:
             with exam_at_hand(self.folder) as (exam, record):
-                grading = grade(exam, record.entries(), scheme, overrides, self.workers)
-                self._require_sound_keys(grading)
+                entries = record.entries()
+            grading = grade(exam, entries, scheme, overrides, self.workers)
+            self._require_sound_keys(grading)
+            with exam_at_hand(self.folder) as (_, record):
                 record.decide(self._wanted(exam, grading))
-        with exam_at_hand(self.folder) as (exam, record), staging.scratch_in(self.folder / "instructor") as scratch:
-            return self._publish(exam, record, left_out, scratch)
+        with staging.scratch_in(self.folder / "instructor") as scratch:
+            results = self._publish(scratch)
+        return replace(results, review=[*left_out, *results.review])
 
     def _wanted(self, exam: Exam, grading: Grading) -> list[Decision]:
         if isinstance(self.settle, bool):
@@ -80,25 +102,51 @@ class Run:
         named = set(map(exam.student_key, self.settle))
         return [decision for decision in grading.settlements if exam.student_key(decision.student) in named]
 
-    def _publish(self, exam: Exam, record: ExamRecord, left_out: Sequence[Note], scratch: Path) -> Results:
-        instructor, new = self.folder / "instructor", scratch / "results"
+    def _publish(self, scratch: Path) -> Results:
+        """Start again if another command has meanwhile published, or changed the exam. The last try lets none do so."""
+        drafts: list[Path] = []
+        for _ in range(TRIES_WITHOUT_THE_LOCK):
+            with exam_at_hand(self.folder) as (exam, record):
+                entries, seen = record.entries(), self._state()
+            drafts.append(scratch / f"results-{len(drafts)}")
+            draft = self._draft(exam, entries, drafts)
+            with exam_at_hand(self.folder):
+                if self._state() == seen:
+                    return self._put_in_place(exam, draft, scratch)
+        with exam_at_hand(self.folder) as (exam, record):
+            draft = self._draft(exam, record.entries(), [*drafts, scratch / "results"])
+            return self._put_in_place(exam, draft, scratch)
+
+    def _state(self) -> object:
+        frozen = files.read_bytes(self.folder / "instructor" / EXAM, LARGEST_EXAM)
+        return frozen, publishing.last_published(self.folder / RESULTS)
+
+    def _draft(self, exam: Exam, entries: Entries, drafts: Sequence[Path]) -> _Draft:
+        """Grade, and write the results into the last of these folders. The others are those of earlier tries."""
+        instructor, (*earlier, new) = self.folder / "instructor", drafts
         scheme = read_scheme(exam, instructor)
         if self.feedback:
             fonts.math_font_address()
         pages = Feedback(exam, scheme, new if self.feedback else None)
-        grading = grade(exam, record.entries(), scheme, read_overrides(instructor, scheme), self.workers, pages)
-        self._keep_today_s_keys(exam, grading, scratch)
+        copier = Copier.of(pages, entries, [self.folder / RESULTS, *earlier], new, self.copies)
+        grading = grade(exam, entries, scheme, read_overrides(instructor, scheme), self.workers, copier)
+        self._require_sound_keys(grading)
         results = replace(grading.results, changed=_changes(self.folder / RESULTS / "results.json", grading.results))
         for name, content in gradebooks(exam, scheme, results).items():
             files.write(new / name, content)
         if enrolled := [student for student in results.students if student.is_enrolled]:
             files.write(new / "report.html", class_report(exam, enrolled))
         files.write(new / "results.json", json.dumps(results.data()))
-        write_waiting_boxes(results, record, new)
-        archive.write_archive(record, new / archive.FILE)
+        write_waiting_boxes(results, instructor / RECORD, new)
+        archive.write_archive(entries, instructor / RECORD, new / archive.FILE)
+        return _Draft(replace(grading, results=results), new, publishing.checksums(new))
+
+    def _put_in_place(self, exam: Exam, draft: _Draft, scratch: Path) -> Results:
+        self._keep_today_s_keys(exam, draft.grading, scratch)
+        in_the_way = publishing.publish(draft.folder, draft.checksums, self.folder / RESULTS)
         message = "What stood in the place of the new results may hold changes of yours, so it is kept here."
-        kept = [Note("file set aside", message, where=path.name) for path in publish(new, self.folder / RESULTS)]
-        return replace(results, review=[*left_out, *kept, *results.review])
+        kept = [Note("file set aside", message, where=path.name) for path in in_the_way]
+        return replace(draft.grading.results, review=[*kept, *draft.grading.results.review])
 
     def _trial(self, exam: Exam, key: Arrival) -> Results:
         """Grade the printed keys in a record that is not kept, as if each spare were a student's."""

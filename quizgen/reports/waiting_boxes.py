@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from quizgen import files
-from quizgen.exams.record import ExamRecord
+from quizgen.exams.record import reading
 from quizgen.grading.results import BoxResult, PageResult, Results
 from quizgen.intake.box_tables import HEADER
 from quizgen.printing.papers import file_name
@@ -21,7 +21,7 @@ MOST_ROWS = 2000
 """In one workbook, so that it opens quickly and markers can share the work."""
 
 
-def write_waiting_boxes(results: Results, record: ExamRecord, folder: Path) -> None:
+def write_waiting_boxes(results: Results, record: Path, folder: Path) -> None:
     """Like boxes stand together: by field, then by reason."""
     waiting = sorted(
         (box for box in results.boxes if box.reason and box.crops), key=lambda box: (_place(box), box.reason)
@@ -31,14 +31,18 @@ def write_waiting_boxes(results: Results, record: ExamRecord, folder: Path) -> N
         rows = [
             [box.entered_as, box.field, box.reason, "", "", box.text, "", str(box.page), box.token] for box in boxes
         ]
-        pictures = [_side_by_side([record.crop(number) for number in box.crops]) for box in boxes]
+        with reading(record) as kept:
+            crops = [list(map(kept.crop, box.crops)) for box in boxes]
+        pictures = list(map(_side_by_side, crops))
         sheet = {"Boxes": [*([line] for line in GUIDE), HEADER, *rows]}
         files.write(
             folder / name,
             as_xlsx(sheet, header=len(GUIDE), frozen_columns=0, pictures=(HEADER.index("picture"), pictures)),
         )
-    for page in results.pages:
-        if page.is_wanted and (picture := record.picture(page.number)):
+    for page in (page for page in results.pages if page.is_wanted):
+        with reading(record) as kept:
+            picture = kept.picture(page.number)
+        if picture:
             files.write(folder / "pages" / f"{_page_name(page)}.jpg", picture)
 
 

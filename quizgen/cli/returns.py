@@ -1,0 +1,25 @@
+"""Returned and released scripts, as lines for the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from quizgen.reports.returns.returning import Returned
+
+MOST_NAMED = 10
+
+
+def returned_lines(returned: "Returned") -> Iterator[str]:
+    yield from _by_reason("Left out", returned.left_out)
+    codes = dict.fromkeys(returned.unprintable, "in their or their marker's text")
+    yield from _by_reason("Characters that no font here has are shown by number, as [U+1F600]", codes)
+    yield f"Marked scripts: {len(returned.files)}, of which {len(returned.made)} are new, in {returned.folder}"
+
+
+def _by_reason(title: str, reasons: Mapping[str, str]) -> Iterator[str]:
+    if reasons:
+        yield f"{title}: {len(reasons)}"
+    for reason in dict.fromkeys(reasons.values()):
+        students = [student for student, own in reasons.items() if own == reason]
+        more = f" and {len(students) - MOST_NAMED} more" if len(students) > MOST_NAMED else ""
+        yield f"  {reason}: {', '.join(students[:MOST_NAMED])}{more}"

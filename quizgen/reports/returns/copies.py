@@ -1,0 +1,172 @@
+"""The copies of a student's marked script in `results/`, each made once and kept for as long as its marks hold.
+
+A copy ends with a label: the fingerprint of the marks that it shows, and that of the wording and layout, its edition.
+Every grading keeps the copies whose marks are still the student's, and so drops all the others.
+"""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from quizgen import files, seals, translation
+from quizgen.errors import InputError
+from quizgen.exams import record
+from quizgen.exams.entries import Entries
+from quizgen.exams.exam import Exam
+from quizgen.exams.pages import Page
+from quizgen.exams.prints import Prints
+from quizgen.exams.stored_paper import stored_framing, stored_heading
+from quizgen.grading.marker import MarkedQuestion
+from quizgen.grading.results import StudentResult
+from quizgen.render import pdf
+from quizgen.render.blocks import Picture
+from quizgen.render.html import HTML
+from quizgen.render.typst_markup import USUAL_SIZE, Typst
+from quizgen.reports.feedback import Feedback
+from quizgen.reports.marked_script import MarkedScript, stem_for
+from quizgen.reports.returns.annotations import annotated
+
+Format = Literal["pdf", "html"]
+FOLDERS: dict[Format, str] = {"pdf": "returned", "html": "online"}
+LABEL = re.compile(rb"marks:(\w+) edition:(\w+)")
+LABEL_REACH = 300
+"""The label lies within this many bytes of the end."""
+
+
+@dataclass(frozen=True)
+class Copy:
+    content: bytes
+    fingerprint: str
+    edition: str
+
+
+def place_of(student: str, form: Format) -> Path:
+    """Within `results/`."""
+    return Path(FOLDERS[form], f"{stem_for(student)}.{form}")
+
+
+def read_copy(path: Path) -> Copy | None:
+    """None if there is no such file, or if it is not as quizgen wrote it."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    label = LABEL.search(content[-LABEL_REACH:])
+    return Copy(content, label[1].decode(), label[2].decode()) if label and seals.is_intact(content) else None
+
+
+def edition_of(exam: Exam) -> str:
+    """It changes with a reprint's wording, with a template or a translation, and with quizgen's version."""
+    paper = exam.paper
+    digest = sha256(ascii([version("quizgen"), stored_heading(paper), *map(stored_framing, exam.framings)]).encode())
+    for root in (translation.TEMPLATES, *paper.catalogue.folders):
+        for path in sorted(path for suffix in ("j2", "po", "toml") for path in root.rglob(f"*.{suffix}")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class CopiedResult(StudentResult):
+    """A settled result, with what became of its copies."""
+
+    fingerprint: str = field(default="", kw_only=True)
+    is_new: bool = field(default=False, kw_only=True)
+    """Whether its PDF was typeset in this run."""
+    fault: str = field(default="", kw_only=True)
+    """Why that could not be done."""
+    unprintable: str = field(default="", kw_only=True)
+    """The characters that were then shown by their numbers, for want of a font."""
+
+
+@dataclass(frozen=True)
+class Copier:
+    """Presents each graded script: as `feedback` does, and then by putting its copies under `new`.
+
+    Those in the `wanted` formats are made unless one of the `earlier` folders has them; others are only kept. The first
+    of those folders is `results/`.
+    """
+
+    feedback: Feedback
+    pages: Mapping[int, Page]
+    earlier: Sequence[Path]
+    new: Path
+    wanted: Sequence[Format]
+    edition: str
+    prints: Prints
+
+    @classmethod
+    def of(
+        cls, feedback: Feedback, entries: Entries, earlier: Sequence[Path], new: Path, wanted: Sequence[Format]
+    ) -> "Copier":
+        """With only what the workers need of the record."""
+        pages = {page.number: replace(page, boxes=()) for page in entries.pages if wanted}
+        edition = edition_of(feedback.exam) if wanted else ""
+        return cls(feedback, pages, earlier, new, wanted, edition, Prints(earlier[0].parent))
+
+    def __call__(self, result: StudentResult, marked: Sequence[MarkedQuestion]) -> StudentResult:
+        worded = self.feedback(result, marked)
+        if not (result.settled and result.is_enrolled):
+            return worded
+        script = MarkedScript(self.feedback.exam, self.feedback.scheme, result, marked, draws_plots=True)
+        sources = {form: self._keep(script, form) for form in FOLDERS}
+        lacking = [form for form in self.wanted if not sources[form]]
+        try:
+            unprintable = self._make(script, lacking) if lacking else ""
+        except pdf.MissingFontError:
+            raise  # It is the paper's own text, so every script would fail.
+        except InputError as error:
+            return CopiedResult(**vars(worded), fault=str(error))
+        is_new = "pdf" in self.wanted and sources["pdf"] != self.earlier[0]
+        fingerprint = script.fingerprint if self.wanted else ""
+        return CopiedResult(**vars(worded), fingerprint=fingerprint, is_new=is_new, unprintable=unprintable)
+
+    def _keep(self, script: MarkedScript, form: Format) -> Path | None:
+        """The folder from which a copy that still holds has been carried over, if there was one."""
+        place = place_of(script.result.student.id, form)
+        for folder in self.earlier:
+            if carry_over(folder / place, self.new / place):
+                copy = read_copy(self.new / place)
+                is_wanted = copy and (form not in self.wanted or copy.edition == self.edition)
+                if copy and is_wanted and copy.fingerprint == script.fingerprint:
+                    return folder
+                (self.new / place).unlink()
+        return None
+
+    def _make(self, script: MarkedScript, forms: Sequence[Format]) -> str:
+        scans, unprintable = [self._scan(script, self.pages[number]) for number in script.result.pages], ""
+        for form in forms:
+            if form == "pdf":
+                large_print = script.result.student.type_size
+                source = script.render("pages/marks.typ.j2", out=Typst(large_print or USUAL_SIZE), scans=scans)
+                content, unprintable = pdf.compile_with_any_text(source, script.own_words, tags=bool(large_print))
+            else:
+                content = script.render("pages/marks.html.j2", out=HTML, scans=scans).encode(errors="replace")
+            label = f"marks:{script.fingerprint} edition:{self.edition}"
+            files.write(self.new / place_of(script.result.student.id, form), seals.sealed(content, label))
+        return unprintable
+
+    def _scan(self, script: MarkedScript, page: Page) -> Picture:
+        with record.reading(self.earlier[0].parent / record.FILE) as kept:
+            jpeg = kept.picture(page.number)
+        is_theirs = page.status == "read" and page.variant == script.result.variant
+        return annotated(script, page, self.prints.paper(page.variant, page.print) if is_theirs else None, jpeg)
+
+
+def carry_over(earlier: Path, new: Path) -> bool:
+    """Give a file of the last results a place among the new ones. Says whether it was still there."""
+    if not earlier.is_file():
+        return False
+    new.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileNotFoundError):
+        try:
+            os.link(earlier, new)
+        except OSError:  # Not every file system has hard links.
+            shutil.copyfile(earlier, new)
+    return new.is_file()
