@@ -20,9 +20,11 @@ from quizgen.render.documents import DEFAULT_FORMATS, Document, check_formats, v
 if TYPE_CHECKING:
     from quizgen.checks.suite import Report
     from quizgen.exams.deadlines import Window
+    from quizgen.exams.links import Link
     from quizgen.exams.prints import PrintedBox
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
+    from quizgen.intake.invigilation import Attendance
     from quizgen.printing.building import Built
     from quizgen.printing.redrawing import Redrawn
     from quizgen.printing.reprinting import Reprinted
@@ -38,16 +40,22 @@ __all__ = [
     "check",
     "choose",
     "contents",
+    "end_sittings",
     "export",
     "extend",
     "grade",
+    "links",
     "new",
     "override",
     "redraw",
+    "reissue_link",
+    "reopen",
     "reprint",
     "return_scripts",
+    "revoke_link",
     "scan",
     "sheet",
+    "sittings",
     "solve",
     "untranslated",
     "withdraw",
@@ -289,6 +297,54 @@ def extend(
     from quizgen.reports.extensions import extend_for
 
     return extend_for(Path(exam), student, due, None if extra_time is None else str(extra_time), clear, reason)
+
+
+def links(exam: Location, *, url: str | None = None) -> "list[Link]":
+    """Each student's secret link for `quizgen host`, which is also written to instructor/links.csv.
+
+    `url` is where students reach the site. The exam remembers it until it is given another, or "".
+    """
+    from quizgen.intake.invigilation import write_links
+
+    return write_links(Path(exam), url)
+
+
+def revoke_link(exam: Location, student: str) -> "Link":
+    """Make a student's link open nothing. Their answers stay. With no roster, give the paper's code."""
+    from quizgen.intake.invigilation import change_link
+
+    return change_link(Path(exam), student, reissue=False)
+
+
+def reissue_link(exam: Location, student: str) -> "Link":
+    """Give a student a new link to the same paper and answers. The old one opens nothing."""
+    from quizgen.intake.invigilation import change_link
+
+    return change_link(Path(exam), student, reissue=True)
+
+
+def sittings(exam: Location) -> "list[Attendance]":
+    """Who has started a hosted exam, and whose sitting has ended. Those that have are filed in the record."""
+    from quizgen.intake.invigilation import attendance
+
+    return attendance(Path(exam))
+
+
+def end_sittings(exam: Location, *students: str) -> "list[Attendance]":
+    """Hand in what these students have saved; with none, what everyone has who is still sitting. Returns those ended."""
+    from quizgen.intake import invigilation
+
+    return invigilation.end_sittings(Path(exam), students)
+
+
+def reopen(exam: Location, *students: str, minutes: int | None = None) -> "list[Attendance]":
+    """Let these students go on with sittings that have ended; with none, all who did not hand in themselves.
+
+    They have the time that they had left, or these `minutes`. What they had handed in is withdrawn.
+    """
+    from quizgen.intake import invigilation
+
+    return invigilation.reopen(Path(exam), students, minutes)
 
 
 def export(exam: Location, to: str, output: Location, *, workers: Workers = Workers()) -> Path:

@@ -98,8 +98,8 @@ def test_practice_from_a_wrong_answer_to_a_restart(page, tmp_path):
         page.get_by_role("link", name="Mock exam").click()
         page.get_by_role("button", name="Midterm").click()
         box = page.locator(".boxes input").first
-        with page.expect_response(lambda reply: reply.status == 204):
-            box.fill("123")
+        box.fill("123")
+        expect(page.locator(".boxes .box-note").first).to_have_attribute("data-state", "saved")
         box.press("Enter")
         expect(page.get_by_role("timer")).to_be_visible()
         sitting = page.url.removeprefix(site)

@@ -27,7 +27,7 @@ def test_commands_run_and_print_what_is_shown(quizgen, page):
     printed = ""
     for line in "".join(blocks(page, "sh")).splitlines():
         command, *arguments = shlex.split(line.removeprefix("uv run "), comments=True)
-        if command == "quizgen" and arguments[0] != "serve":  # The browser tests run the site.
+        if command == "quizgen" and arguments[0] not in ("serve", "host"):  # The browser tests run the sites.
             status, out, err = quizgen(*arguments)
             assert status == 0, (line, err)
             printed += out

@@ -123,12 +123,13 @@ def test_a_shared_site_keeps_browsers_apart_and_solves_no_homework(progress):
 
 def test_after_the_deadline_the_last_draft_counts(client, progress, monkeypatch):
     sitting = client.post("/mock", data={"paper": "midterm"}).location
-    client.post(sitting, data={"action": "draft", "q1.x": "in time"})
+    field = re.search(r'<input name="(q[^"]+)"', client.get(sitting).text)[1]
+    client.post(sitting, json={"boxes": {field: {"text": "in time", "stamp": 1}}})
     later = time.time() + 86_400
     monkeypatch.setattr(mock.time, "time", lambda: later)
-    client.post(sitting, data={"q1.x": "late"})
+    assert client.post(sitting, json={"boxes": {field: {"text": "late", "stamp": 2}}}).json["closed"]
     assert "Your marks" in client.get(sitting).text
-    assert progress.mocks("local")[0].fields == {"q1.x": "in time"}
+    assert progress.mocks("local")[0].draft.answers == {field: "in time"}
 
 
 def test_what_next_favours_weak_and_long_unseen_topics():

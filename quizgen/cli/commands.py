@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen import api
+from quizgen.cli.hosting import run_host, run_links, run_reopen, run_sittings  # noqa: F401
 from quizgen.cli.returns import returned_lines
 from quizgen.cli.summary import summary
 from quizgen.errors import unknown

@@ -174,6 +174,35 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--data", metavar="DIR", help="where progress is kept (default: your data folder)")
     sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
+    sub = command("host", "let a class sit exams in the browser, each student by a secret link")
+    sub.add_argument("exams", nargs="+", metavar="DIR")
+    sub.add_argument(
+        "--port", type=whole(0, 65535), default=8100, metavar="N", help="default: 8100; 0 takes a free one"
+    )
+    sub.add_argument(
+        "--host", default="127.0.0.1", help="an address that a class can reach (default: this computer only)"
+    )
+    sub.add_argument(
+        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
+    )
+    sub.add_argument("--url", help="what links begin with, such as a proxy's https://exams.example.edu; it is kept")
+
+    sub = command("links", "write a hosted exam's links, revoke one, or issue one again")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("--revoke", action="append", default=[], metavar="STUDENT", help="their link opens nothing")
+    sub.add_argument("--reissue", action="append", default=[], metavar="STUDENT", help="replace their link")
+    sub.add_argument("--url", help="what links begin with, as for `host`")
+
+    sub = command("sittings", "show who is sitting a hosted exam, and who has handed in", "--json")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("--end", nargs="*", metavar="STUDENT", help="hand in what they have saved (default: everyone)")
+
+    sub = command("reopen", "let students go on with hosted sittings that have ended")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("students", nargs="*", metavar="STUDENT")
+    sub.add_argument("--timed-out", action="store_true", help="everyone who did not hand in themselves")
+    sub.add_argument("--minutes", type=whole(1, 10_000), metavar="N", help="default: the time that they had left")
+
     sub = command("new", "start an exercise of your own")
     sub.add_argument("name", help="such as gradient-descent")
     sub.add_argument("--toml", action="store_true", help="as one TOML file, with no Python")

@@ -124,6 +124,10 @@ class ExamRecord:
         )
         return [Decision(**row) for row in self._database.execute(query, kinds)]
 
+    def numbers(self) -> dict[str, int]:
+        """The number of the first submission with each digest, withdrawn or not."""
+        return dict(self._database.execute("SELECT digest, min(number) FROM submission GROUP BY digest").fetchall())
+
     def _scripts(self, after: int) -> list[Script]:
         rows = list(self._rows("script", after=after))
         responses: dict[int, dict[str, str]] = {row["number"]: {} for row in rows}

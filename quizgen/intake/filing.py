@@ -11,9 +11,11 @@ from quizgen.errors import InputError
 from quizgen.exams import folder as exam_folder
 from quizgen.exams.entries import Contents, Decision, Submission
 from quizgen.exams.exam import Exam, instructor_folder, open_exam
-from quizgen.exams.record import FILE, ExamRecord, locked_record
+from quizgen.exams.record import FILE, ExamRecord, locked_record, reading
 from quizgen.exams.review import Note
-from quizgen.intake import archive, inbox
+from quizgen.exams.sittings import FILE as SITTINGS
+from quizgen.exams.sittings import Sittings
+from quizgen.intake import archive, inbox, sittings
 from quizgen.intake.inbox import Upload
 from quizgen.intake.keys import is_key_table
 from quizgen.intake.own_files import as_decisions
@@ -49,14 +51,37 @@ def read_uploads(exam: Exam, uploads: Iterable[Upload]) -> list[Arrival]:
 
 @contextmanager
 def exam_at_hand(folder: Path) -> Iterator[tuple[Exam, ExamRecord]]:
-    """An exam and its record, for one command at a time. An exam with no record gets one, of what was last graded."""
+    """An exam and its record, for one command at a time. An exam with no record gets one, of what was last graded.
+
+    Hosted sittings that have ended are filed first.
+    """
     instructor = instructor_folder(folder)
     with locked_record(instructor / FILE) as record:
         exam_folder.recover(folder)
         exam = open_exam(folder)
         if record.is_new:
             _file_last_run(exam, record, instructor)
+        sittings.take_in(exam, record, instructor)
         yield exam, record
+
+
+def file_sittings(folder: Path, exam: Exam | None = None) -> bool:
+    """Bring the hosted sittings that have ended, or whose time is up, into the record. Says whether there were any.
+
+    `exam_at_hand` does so too. This waits for the record's lock only if there is something to add, so it is quick enough to
+    call often: give the `exam` if it is open already. Do not call it while holding that lock.
+    """
+    instructor = instructor_folder(folder)
+    if not (instructor / SITTINGS).exists():
+        return False
+    exam = exam or open_exam(folder)
+    with Sittings(instructor, exam.id) as hosted, reading(instructor / FILE) as record:
+        extensions = record.decisions("extension")
+        is_due = bool(sittings.outstanding(hosted, record) or sittings.overdue(exam, hosted, instructor, extensions))
+    if is_due:
+        with exam_at_hand(folder):
+            pass
+    return is_due
 
 
 def _file_last_run(exam: Exam, record: ExamRecord, instructor: Path) -> None:

@@ -10,6 +10,8 @@ from quizgen.exams.codes import as_code, new_code
 from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.scheme import read_scheme
+from quizgen.exams.sittings import FILE as SITTINGS
+from quizgen.exams.sittings import Sittings
 from quizgen.intake.filing import exam_at_hand
 from quizgen.intake.overrides import read_overrides
 from quizgen.papers.question import Stored
@@ -41,6 +43,7 @@ def redraw_paper(folder: Path, student: str, question: str | None) -> Redrawn:
             cause = "an earlier release built this exam; run `quizgen reprint` with its paper first"
             raise InputError(cause, str(folder))
         _require_unanswered(earlier, old, record.entries(), folder)
+        _require_not_being_sat(earlier, old, folder / "instructor")
         position = earlier.variants.index(old)
         with at(student[:80]):
             drawn = _new_numbers(earlier, position, question)
@@ -78,6 +81,16 @@ def _require_unanswered(exam: Exam, variant: Variant, entries: Entries, folder: 
     if found:
         cause = f"this paper has been answered ({found[0]}), so its numbers must stay; withdraw that first"
         raise InputError(cause, variant.student.id or variant.code)
+
+
+def _require_not_being_sat(exam: Exam, variant: Variant, instructor: Path) -> None:
+    """A hosted sitting with nothing in it gives way to the new paper."""
+    if (instructor / SITTINGS).exists():
+        with Sittings(instructor, exam.id) as sittings:
+            sitting = sittings.of(variant.code)
+        if sitting and sitting.ended is None and sitting.draft.answers:
+            cause = "this paper is being answered online, so its numbers must stay; end that with `quizgen sittings --end`, and withdraw it"
+            raise InputError(cause, sitting.student)
 
 
 def _new_numbers(exam: Exam, position: int, question: str | None) -> list[Stored]:

@@ -42,10 +42,11 @@ def open_browser(address: str) -> None:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
 
-def run(app: Flask, listener: socket.socket, threads: int) -> None:
+def run(app: Flask, listener: socket.socket, threads: int, **settings: object) -> None:
+    """`settings` are waitress's."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     limits = {"connection_limit": MOST_CONNECTIONS, "max_request_body_size": 2 * LARGEST_REQUEST}
-    create_server(app, sockets=[listener], threads=threads, **limits).run()
+    create_server(app, sockets=[listener], threads=threads, **limits | settings).run()
 
 
 def start_assistants(make_app: Callable[[], Flask], listener: socket.socket, threads: int, count: int) -> None:

@@ -1,12 +1,17 @@
 """A timed mock exam from a ready paper, marked at the end."""
 
+import json
+import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, Response, abort, redirect, request
 
 from quizgen.papers import bank, effort
 from quizgen.papers.framing import Framing
@@ -14,15 +19,21 @@ from quizgen.papers.paper import Paper, open_paper
 from quizgen.papers.points import points_text
 from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.variants import Dealer
+from quizgen.render.templating import Templates
 from quizgen.render.views import QuestionView
 from quizgen.web.practice.progress import Mock
-from quizgen.web.practice.site import fresh_seed, learner, page, posted_answers, site, site_templates
+from quizgen.web.practice.site import fresh_seed, learner, page, site, site_templates
 from quizgen.web.practice.workbench import answers_for, record, share_of
+from quizgen.web.sitting import protocol
 
 pages = Blueprint("mock", __name__)
 
-GRACE_SECONDS = 10
-"""For the page's last post to arrive."""
+
+@pages.after_request
+def _never_stale(response: Response) -> Response:
+    """Back must fetch the page again: its clock and its boxes have moved on."""
+    response.cache_control.no_store = True
+    return response
 
 
 def _papers() -> dict[str, Paper]:
@@ -31,7 +42,8 @@ def _papers() -> dict[str, Paper]:
 
 @pages.get("/mock")
 def choose() -> str:
-    return page("mocks", papers=_papers(), mocks=site().progress.mocks(learner()), date=_date, now=time.time())
+    mocks = site().progress.mocks(learner())
+    return page("mocks", papers=_papers(), mocks=mocks, date=_date, now=time.time(), ticket=secrets.token_hex())
 
 
 def _date(moment: float) -> str:
@@ -40,6 +52,7 @@ def _date(moment: float) -> str:
 
 @pages.post("/mock")
 def start() -> Any:
+    """The sitting is named after the `ticket` in the page, so a double click starts one."""
     name = request.form.get("paper", "")
     paper = _papers().get(name) or abort(404)
     questions = Dealer(paper, f"mock/{fresh_seed()}").variant()
@@ -51,16 +64,22 @@ def start() -> Any:
         | {"points": str(question.points), "calculator": paper.calculator, "framing": _plain(question.framing)}
         for question in questions
     ]
-    return redirect(f"/mock/{site().progress.start_mock(learner(), paper.title or name, records, minutes)}", 303)
+    ticket = request.form.get("ticket") or secrets.token_hex()
+    sitting = sha256(f"{learner()}/{name}/{ticket}".encode()).hexdigest()[:16]
+    site().progress.start_mock(learner(), sitting, paper.title or name, records, minutes)
+    return redirect(f"/mock/{sitting}", 303)
 
 
-def _open(name: str) -> tuple[Mock, list[QuestionView]]:
+def _views(name: str) -> tuple[QuestionView, ...]:
     (mock,) = site().progress.mocks(learner(), name) or abort(404)
-    views = [
-        QuestionView(n, _restored(stored), site_templates(), stored["calculator"])
-        for n, stored in enumerate(mock.questions, 1)
-    ]
-    return mock, views
+    return _restored_views(json.dumps(mock.questions), site_templates())
+
+
+@lru_cache(maxsize=64)
+def _restored_views(questions: str, templates: Templates) -> tuple[QuestionView, ...]:
+    """Remembered, as every save needs them."""
+    numbered = enumerate(json.loads(questions), 1)
+    return tuple(QuestionView(n, _restored(stored), templates, stored["calculator"]) for n, stored in numbered)
 
 
 def _plain(framing: Framing) -> dict[str, Any]:
@@ -74,25 +93,26 @@ def _restored(stored: Stored) -> Question:
     return replace(question, framing=replace(framing, pictures=pictures))
 
 
+def _state(mock: Mock, views: Sequence[QuestionView]) -> dict[str, Any]:
+    return protocol.reply(mock.id, views, mock.draft, now=time.time(), deadline=mock.deadline, closed=mock.finished)
+
+
 @pages.post("/mock/<name>")
-def save(name: str) -> Any:
-    """Keep a draft, or hand in. After the deadline, the last draft is what counts."""
-    (mock,) = site().progress.mocks(learner(), name) or abort(404)
-    is_draft = request.form.get("action") == "draft"
-    if time.time() <= mock.deadline + GRACE_SECONDS:
-        site().progress.save_mock(name, posted_answers(), finished=not is_draft)
-    return ("", 204) if is_draft else redirect(f"/mock/{name}", 303)
+def save(name: str) -> dict[str, Any]:
+    views = _views(name)
+    post = protocol.read_post(views)
+    return _state(site().progress.save_mock(learner(), name, post.edits, hand_in=post.hand_in), views)
 
 
 @pages.get("/mock/<name>")
 def show(name: str) -> str:
-    mock, views = _open(name)
-    if not mock.finished and time.time() < mock.deadline:
-        return page("mock", mock=mock, views=views, seconds=round(mock.deadline - time.time()))
-    site().progress.save_mock(name, mock.fields, finished=True)
+    views = list(_views(name))
+    mock = site().progress.save_mock(learner(), name)
+    if not mock.finished:
+        return page("mock", mock=mock, views=views, state=_state(mock, views))
     for n, view in enumerate(views):
         if not view.question.is_marked_by_hand:
-            answers = answers_for(view, mock.fields)
+            answers = answers_for(view, mock.draft.answers)
             views[n] = replace(view, marks=view.question.mark(answers, view.policy.digits))
             source = bank.problems(site().catalogue).get(view.question.bank_id)
             if answers:

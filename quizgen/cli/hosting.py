@@ -1,0 +1,62 @@
+"""The commands of a hosted exam: one call of the API each, and its result as text."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quizgen import api
+from quizgen.errors import InputError
+
+if TYPE_CHECKING:
+    from quizgen.intake.invigilation import Attendance
+
+
+def run_host(options: Namespace) -> None:
+    from quizgen.web.sitting.serving import host
+
+    host(list(map(Path, options.exams)), host=options.host, port=options.port, names=options.name, url=options.url)
+
+
+def run_links(options: Namespace) -> None:
+    for student in options.revoke:
+        print(f"Revoked the link of {api.revoke_link(options.exam, student).student}")
+    links = api.links(options.exam, url=options.url)
+    for student in options.reissue:
+        link = api.reissue_link(options.exam, student)
+        print(f"{link.student}: {link.link}")
+    print(f"{Path(options.exam, 'instructor', 'links.csv')}: {len(links)} links")
+
+
+def run_sittings(options: Namespace) -> None:
+    rows = api.sittings(options.exam) if options.end is None else api.end_sittings(options.exam, *options.end)
+    if options.json:
+        data = [asdict(row) | {"time": row.time and row.time.isoformat(timespec="seconds")} for row in rows]
+        print(json.dumps(data, ensure_ascii=False, indent=1))
+    else:
+        _print_attendance(rows)
+
+
+def run_reopen(options: Namespace) -> None:
+    if bool(options.students) == options.timed_out:
+        raise InputError("name the students, or give --timed-out")
+    _print_attendance(api.reopen(options.exam, *options.students, minutes=options.minutes))
+
+
+def _print_attendance(rows: Sequence["Attendance"]) -> None:
+    width = max((len(row.student or row.variant) for row in rows), default=0)
+    for row in rows:
+        when = (
+            f"{'until' if row.state in ('sitting', 'reopened') else 'in at'} {row.time:%Y-%m-%d %H:%M %Z}"
+            if row.time
+            else ""
+        )
+        boxes = "" if row.state == "not started" else f"boxes filled: {row.boxes}"
+        print(
+            f"{row.student or row.variant:{width}}  {row.state:11}  {', '.join(filter(None, [boxes, when]))}".rstrip()
+        )
+    counts = Counter(row.state for row in rows)
+    print(", ".join(f"{count} {state}" for state, count in counts.items()) or "There is no such sitting.")

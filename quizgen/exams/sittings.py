@@ -1,0 +1,191 @@
+"""`instructor/sittings.sqlite3`: a hosted exam's links, its sittings as they are typed, and what each handed in.
+
+It is apart from the record so that a student never waits for a command, which may hold the record's lock for minutes.
+Every change is on the disk before its transaction ends. `intake.sittings` copies the hand-ins into the record.
+"""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
+
+from quizgen.errors import InputError
+from quizgen.exams.deadlines import Window
+from quizgen.exams.drafts import Draft
+from quizgen.exams.roster import Student
+
+FILE = "sittings.sqlite3"
+VERSION = 1
+TABLES = {
+    "setting": "name TEXT PRIMARY KEY, value TEXT",
+    "link": "secret TEXT PRIMARY KEY, position INTEGER, issued REAL, revoked REAL",
+    "sitting": "variant TEXT PRIMARY KEY, student TEXT, name TEXT, started REAL, saved REAL, ended REAL, is_handed_in INTEGER, round INTEGER, used REAL, texts TEXT, stamps TEXT, checks TEXT",
+    "hand_in": "variant TEXT, round INTEGER, time TEXT, digest TEXT, data BLOB, PRIMARY KEY (variant, round)",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class HostedSitting:
+    """One student's work on the paper with the code `variant`. Times are the server's, in seconds since 1970."""
+
+    variant: str
+    student: str
+    name: str
+    started: float | None
+    """`None` from when it is reopened until the student goes on."""
+    saved: float
+    """When a box last changed, or else when it first started."""
+    ended: float | None = None
+    is_handed_in: bool = False
+    """Whether the student ended it."""
+    round: int = 1
+    """One more each time that it is reopened."""
+    used: float = 0
+    """How many of the allowed seconds went in earlier rounds."""
+    draft: Draft = Draft()
+    checks: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """By question number, what each check showed."""
+
+    def deadline(self, window: Window) -> float | None:
+        if self.started is None:
+            ends = window.closes
+        else:
+            ends = window.ends(datetime.fromtimestamp(self.started - self.used, UTC))
+        return ends.timestamp() if ends else None
+
+    def with_edits(self, edits: Draft, now: float) -> "HostedSitting":
+        draft = self.draft.merged(edits)
+        return replace(self, draft=draft, saved=self.saved if draft.answers == self.draft.answers else now)
+
+    @property
+    def time(self) -> datetime:
+        """When an ended sitting counts as having come in. If the student did not hand it in, that is their last change."""
+        assert self.ended is not None
+        return datetime.fromtimestamp(self.ended if self.is_handed_in else min(self.saved, self.ended), UTC)
+
+    def sitter(self, enrolled: Student) -> Student:
+        """The roster's student, or for an unnamed paper the one who typed their ID at the start."""
+        return enrolled if enrolled.id else Student(self.student, self.name)
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    """An ended round of a sitting. It `is_replaced` if the sitting has been reopened since."""
+
+    variant: str
+    round: int
+    time: str
+    digest: str
+    is_replaced: bool
+
+
+class Sittings:
+    """The file of the exam with this ID, which is made if need be. Threads may share it, and processes open their own."""
+
+    def __init__(self, instructor: Path, exam: str) -> None:
+        self._path, self._exam, self._lock = instructor / FILE, exam, threading.RLock()
+        if not self._path.exists():  # Closing a file that is in use would drop this process's locks on it.
+            self._path.touch(mode=0o600)
+        self._identity = self._path.stat().st_ino
+        with self._explaining():
+            self._database = sqlite3.connect(self._path, timeout=30, isolation_level=None, check_same_thread=False)
+        try:
+            self._prepare()
+        except InputError:
+            self._database.close()
+            raise
+
+    def _prepare(self) -> None:
+        if self.run("PRAGMA user_version")[0][0] > VERSION:
+            raise InputError("this was written by a newer quizgen; upgrade quizgen", str(self._path))
+        self.run("PRAGMA journal_mode = WAL")
+        self.run("PRAGMA synchronous = FULL")
+        with self.transaction():
+            if not self.run("PRAGMA user_version")[0][0]:
+                for table, columns in TABLES.items():
+                    self.run(f"CREATE TABLE {table} ({columns})")
+                self.run(f"PRAGMA user_version = {VERSION}")
+                self.set("exam", self._exam)
+        if self.setting("exam") != self._exam:
+            raise InputError("this holds the sittings of another exam; move it away", str(self._path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._database.close()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"this cannot be used ({error})", str(self._path)) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Nobody else changes the file meanwhile. All that is changed inside is kept, or none of it."""
+        with self._lock, self._explaining(), self._database:
+            if not self._path.exists() or self._path.stat().st_ino != self._identity:
+                raise InputError("this was moved or replaced while in use; start the command again", str(self._path))
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
+
+    def run(self, statement: str, *values: object) -> list[Any]:
+        with self._lock, self._explaining():
+            return self._database.execute(statement, values).fetchall()
+
+    def setting(self, name: str) -> str:
+        return next((str(value) for (value,) in self.run("SELECT value FROM setting WHERE name = ?", name)), "")
+
+    def set(self, name: str, value: str) -> None:
+        self.run("INSERT OR REPLACE INTO setting VALUES (?, ?)", name, value)
+
+    def of(self, variant: str) -> HostedSitting | None:
+        return next(map(_restored, self.run("SELECT * FROM sitting WHERE variant = ?", variant)), None)
+
+    def all(self) -> list[HostedSitting]:
+        return list(map(_restored, self.run("SELECT * FROM sitting")))
+
+    def unended(self) -> list[HostedSitting]:
+        """Without their boxes and checks, so that it is quick. These are not for `put`."""
+        columns = "variant, student, name, started, saved, ended, is_handed_in, round, used"
+        return [HostedSitting(*row) for row in self.run(f"SELECT {columns} FROM sitting WHERE ended IS NULL")]
+
+    def put(self, sitting: HostedSitting) -> None:
+        """Store a sitting that was read in this transaction. One that has ended leaves its hand-in, as an answers file."""
+        *plain, draft, checks = vars(sitting).values()
+        row = [*plain, *map(json.dumps, (draft.texts, draft.stamps, checks))]
+        self.run(f"INSERT OR REPLACE INTO sitting VALUES ({', '.join('?' * len(row))})", *row)
+        if sitting.ended is not None:
+            time = sitting.time.isoformat(timespec="seconds")
+            whose = {"exam": self._exam, "variant": sitting.variant, "student": sitting.student, "name": sitting.name}
+            file = {"quizgen_answers": 1, **whose, "saved": time, "round": sitting.round, "answers": draft.answers}
+            data = json.dumps(file, ensure_ascii=False, indent=1).encode(errors="replace")
+            hand_in = sitting.variant, sitting.round, time, sha256(data).hexdigest(), data
+            self.run("INSERT INTO hand_in VALUES (?, ?, ?, ?, ?)", *hand_in)
+
+    def hand_ins(self) -> list[HandedIn]:
+        rows = self.run(
+            "SELECT variant, hand_in.round, time, digest, hand_in.round < sitting.round "
+            "FROM hand_in JOIN sitting USING (variant) ORDER BY hand_in.rowid"
+        )
+        return [HandedIn(*row) for row in rows]
+
+    def data(self, hand_in: HandedIn) -> bytes:
+        ((data,),) = self.run(
+            "SELECT data FROM hand_in WHERE variant = ? AND round = ?", hand_in.variant, hand_in.round
+        )
+        return bytes(data)
+
+
+def _restored(row: Sequence[Any]) -> HostedSitting:
+    texts, stamps, checks = map(json.loads, row[-3:])
+    return replace(HostedSitting(*row[:-3]), draft=Draft(texts, stamps), checks=checks)

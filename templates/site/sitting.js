@@ -1,0 +1,157 @@
+<% include "pages/drafts.js" %>
+
+// A sitting on a server, mock or hosted: sends the draft, runs the clock, and hands in.
+//
+// There is one request, described in quizgen/web/sitting/protocol.py. The shelf is its outbox: a box stays there, through
+// reloads and for as long as the server is away, until a reply shows that the server has it. Only the server ends a
+// sitting. When the clock reaches zero the page just stops taking input, and asks.
+const AFTER_EDIT = 600, AFTER_FAILURE = 2000, WHEN_IDLE = 15000, PATIENCE = 10000;
+const MOST_CHARACTERS = 60000; // In one request.
+
+function sit(form) {
+  let state = JSON.parse(form.dataset.state);
+  let offset = state.now - Date.now();
+  let trouble = ""; // Or "offline", or "revoked".
+  let wish = {}; // To hand in, or to check a question.
+  let isBusy = false, isShelfSound = true, timer, dueAt = Infinity;
+
+  const now = () => Date.now() + offset;
+  const isOver = () => state.ends !== null && now() >= state.ends;
+  const draft = new Draft(form, state.draft, {
+    now,
+    edited(field, isShelved) {
+      isShelfSound = isShelved;
+      wish = {};
+      syncIn(AFTER_EDIT);
+      show();
+    },
+    shelved() {
+      draft.merge(draft.shelf.boxes());
+      syncIn(AFTER_EDIT);
+      show();
+    },
+  });
+
+  function syncIn(delay) {
+    if (performance.now() + delay >= dueAt) return;
+    clearTimeout(timer);
+    dueAt = performance.now() + delay;
+    timer = setTimeout(sync, delay);
+  }
+
+  /** As much of the outbox as fits. A wish goes only with the last of it. */
+  function post(options) {
+    const unsaved = draft.unsaved();
+    let room = MOST_CHARACTERS;
+    const batch = unsaved.filter(([, box]) => (room -= box.text.length + 60) > 0);
+    const sent = batch.length === unsaved.length ? wish : {};
+    const body = JSON.stringify({ draft: state.draft, boxes: Object.fromEntries(batch), ...sent });
+    const headers = { "Content-Type": "application/json" };
+    return [sent, fetch(form.getAttribute("action"), { method: "POST", headers, body, ...options })];
+  }
+
+  async function sync() {
+    dueAt = Infinity;
+    if (isBusy) return;
+    isBusy = true;
+    draft.merge(draft.shelf.boxes());
+    try {
+      const [sent, replying] = post({ signal: AbortSignal.timeout(PATIENCE) });
+      const reply = await replying;
+      if (reply.ok) receive(await reply.json());
+      if (reply.ok && wish === sent) wish = {};
+      trouble = reply.ok ? "" : [404, 429].includes(reply.status) ? "revoked" : "offline";
+    } catch {
+      trouble = "offline";
+    }
+    isBusy = false;
+    show();
+    if (state.closed) return void (draft.unsaved().length || location.replace(location.pathname));
+    const hasMore = draft.unsaved().length || Object.keys(wish).length;
+    syncIn(trouble === "revoked" ? WHEN_IDLE : trouble || isOver() ? AFTER_FAILURE : hasMore ? AFTER_EDIT : WHEN_IDLE);
+  }
+
+  function receive(reply) {
+    state = reply;
+    offset = state.now - Date.now();
+    draft.confirmed.clear();
+    draft.confirm(state.boxes);
+    draft.shelf.remove((field, box) => draft.isSaved(field, box));
+  }
+
+  function status() {
+    if (state.closed) return draft.unsaved().length ? "lost" : "closed";
+    if (trouble) return trouble === "offline" && wish.hand_in ? "waiting" : trouble;
+    if (isOver()) return "over";
+    return wish.hand_in ? "handing-in" : draft.unsaved().length ? "saving" : "saved";
+  }
+
+  function show() {
+    const isLocked = state.closed || isOver() || trouble === "revoked";
+    draft.lock(isLocked);
+    draft.label(state.closed ? "closed" : trouble ? "unsaved" : "saving", state.readings);
+    for (const line of form.querySelectorAll("[data-status]")) line.hidden = line.dataset.status !== status();
+    for (const panel of form.querySelectorAll("[data-panel]")) {
+      const html = state.panels[panel.dataset.panel] ?? "";
+      if (panel.html !== html) panel.innerHTML = panel.html = html;
+    }
+    for (const button of form.querySelectorAll("button[type=button]")) {
+      button.disabled = isLocked || state.spent.includes(Number(button.dataset.check));
+    }
+    showClock();
+  }
+
+  function showClock() {
+    const clock = document.getElementById("clock");
+    clock.parentElement.hidden = state.ends === null || state.closed;
+    const left = Math.max(0, Math.ceil((state.ends - now()) / 1000));
+    const [hours, minutes, seconds] = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60];
+    const padded = (number) => String(number).padStart(2, "0");
+    clock.textContent = `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds)}`;
+  }
+
+  function ask(what) {
+    wish = what;
+    syncIn(0);
+    show();
+  }
+
+  let wasOver = false;
+  setInterval(() => {
+    showClock();
+    if (wasOver === isOver()) return;
+    wasOver = isOver();
+    syncIn(0);
+    show();
+  }, 250);
+
+  form.addEventListener("click", ({ target }) => {
+    if (target.id === "hand-in" && confirm(target.dataset.confirm)) ask({ hand_in: true });
+    if (target.dataset.check) ask({ check: Number(target.dataset.check) });
+  });
+  for (const event of ["online", "focus"]) addEventListener(event, () => syncIn(0));
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) syncIn(0);
+    else if (draft.unsaved().length) post({ keepalive: true })[1].catch(() => {});
+  });
+  addEventListener("beforeunload", (event) => {
+    if (!state.closed && (trouble || !isShelfSound) && (draft.unsaved().length || wish.hand_in)) event.preventDefault();
+  });
+
+  draft.open(state.boxes);
+  syncIn(0);
+  show();
+}
+
+/** On the page after a sitting: list what is still in this browser's outbox, and so was not handed in. */
+function listUnsent(notice) {
+  const [shelf, stamps] = [new Shelf(notice.dataset.draft), JSON.parse(notice.dataset.stamps)];
+  shelf.remove((field, box) => box.stamp <= (stamps[field] ?? -1));
+  for (const [field, box] of Object.entries(shelf.boxes()).sort()) {
+    notice.querySelector("ul").append(Object.assign(document.createElement("li"), { textContent: `${field}: ${box.text}` }));
+    notice.hidden = false;
+  }
+}
+
+document.querySelectorAll("form#sitting").forEach(sit);
+document.querySelectorAll("#unsent").forEach(listUnsent);
