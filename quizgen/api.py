@@ -251,12 +251,22 @@ def scan(exam: Location, *files: Location, feedback: bool = True, workers: Worke
     return scanning.scan(runs.Run(Path(exam), workers, False, False, feedback), [Path(path) for path in files])
 
 
-def return_scripts(exam: Location, *, workers: Workers = Workers()) -> "Returned":
-    """Grade the exam, and write each settled student's marked script as a PDF. Those that are current are kept."""
+def return_scripts(
+    exam: Location, *, moodle: Location | None = None, upload_limit: int = 50, workers: Workers = Workers()
+) -> "Returned":
+    """Grade the exam, and write each settled student's marked script as a PDF. Those that are current are kept.
+
+    `moodle` is an assignment's grading worksheet, which is remembered. With it, or with submissions that came from the
+    assignment, the PDFs are also put in zips of at most `upload_limit` megabytes, to be uploaded as feedback files.
+    """
     from quizgen.reports.returns import returning
     from quizgen.reports.runs import Run
 
-    return returning.return_scripts(Run(Path(exam), workers, False, False, True))
+    if upload_limit < 1:
+        raise InputError("the upload limit must be at least 1 MB")
+    if moodle is not None:
+        returning.keep_worksheet(Path(exam), Path(moodle))
+    return returning.return_scripts(Run(Path(exam), workers, False, False, True, ["pdf"], upload_limit))
 
 
 def withdraw(exam: Location, file: Location | int, reason: str = "") -> "Withdrawal":

@@ -201,11 +201,13 @@ def _print_lines(lines: Iterable[str]) -> None:
 
 
 def run_return(options: Namespace) -> None:
-    returned = api.return_scripts(options.exam, workers=workers(options))
+    returned = api.return_scripts(
+        options.exam, moodle=options.moodle, upload_limit=options.upload_limit, workers=workers(options)
+    )
     if options.json:
         print_json(returned.data())
     else:
-        _print_lines(returned_lines(returned))
+        _print_lines(returned_lines(returned, has_worksheet=bool(options.moodle)))
 
 
 def run_withdraw(options: Namespace) -> None:

@@ -130,6 +130,8 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("return", "grade, and write each settled student's marked script as a PDF", "--json", "--workers")
     sub.add_argument("exam", metavar="DIR")
+    sub.add_argument("--moodle", metavar="FILE", help="an assignment's grading worksheet, to zip the PDFs for it")
+    sub.add_argument("--upload-limit", type=whole(1, 2000), default=50, metavar="MB", help="of each zip (default: 50)")
 
     sub = command("withdraw", "take a submitted file out of every later grading")
     sub.add_argument("exam", metavar="DIR")

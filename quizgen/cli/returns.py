@@ -9,11 +9,19 @@ if TYPE_CHECKING:
 MOST_NAMED = 10
 
 
-def returned_lines(returned: "Returned") -> Iterator[str]:
+def returned_lines(returned: "Returned", *, has_worksheet: bool) -> Iterator[str]:
     yield from _by_reason("Left out", returned.left_out)
     codes = dict.fromkeys(returned.unprintable, "in their or their marker's text")
     yield from _by_reason("Characters that no font here has are shown by number, as [U+1F600]", codes)
     yield f"Marked scripts: {len(returned.files)}, of which {len(returned.made)} are new, in {returned.folder}"
+    if returned.zips or has_worksheet:
+        reason = "no participant in Moodle is surely theirs, so upload these one by one"
+        yield from _by_reason("In no zip", dict.fromkeys(returned.not_in_zips, reason))
+    elif returned.files:
+        yield "For a zip that Moodle takes, add --moodle with the assignment's grading worksheet."
+    if returned.zips:
+        yield "In Moodle's assignment, choose “Upload multiple feedback files in a zip” for:"
+        yield from (f"  {path}" for path in returned.zips)
 
 
 def _by_reason(title: str, reasons: Mapping[str, str]) -> Iterator[str]:

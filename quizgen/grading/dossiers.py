@@ -51,9 +51,9 @@ class Dossier:
 
     @property
     def pages(self) -> list[Page]:
-        """The scanned pages of the script that counts, as they were printed."""
+        """The scanned pages of the script that counts, as they were printed, and then those `placed` with it."""
         paper = self.rivals[0].paper if self.rivals else None
-        return sorted(paper.pages, key=lambda page: (page.print, page.page)) if paper else []
+        return sorted(paper.pages if paper else [], key=lambda page: (page.print, page.page)) + self.placed
 
     def decided(self, *kinds: str) -> list[Decision]:
         return [decision for decision in self.decisions if decision.kind in kinds]

@@ -24,7 +24,7 @@ IDENTIFIERS = {
 """The headings that may stand over what tells students apart, the likeliest first."""
 NOT_AN_IDENTIFIER = re.compile(r"\b(date|year|status|type|expiry|expires|issued|verified)\b|日期|状态")
 DETAILS = {
-    "name": r"^(your |full |student |student s )*name\d?$|姓名|^名[称稱]$|what is your name",
+    "name": r"^(your |full |student |student s )*name\d?$|姓名|^全名$|^名[称稱]$|what is your name",
     "first": r"^(first|given) ?names?$|^名$",
     "last": r"^(last|family) ?name$|^surname$|^姓氏?$",
     "seat": r"^seat\b|座位|座号",

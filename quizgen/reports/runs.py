@@ -33,6 +33,7 @@ from quizgen.reports import publishing
 from quizgen.reports.class_report import class_report
 from quizgen.reports.feedback import Feedback
 from quizgen.reports.gradebooks import gradebooks
+from quizgen.reports.returns import moodle
 from quizgen.reports.returns.copies import Copier, Format
 from quizgen.reports.waiting_boxes import write_waiting_boxes
 
@@ -61,6 +62,8 @@ class Run:
     feedback: bool
     copies: Sequence[Format] = ()
     """The formats in which each settled student's marked script is to be written."""
+    upload_limit: int = 0
+    """In megabytes, if their PDFs are to be zipped for Moodle."""
 
     def grade(self, submissions: Sequence[Path], marks: Sequence[Path]) -> Results:
         """The files are in the record before any is graded, so a run that fails or is killed loses none."""
@@ -139,6 +142,11 @@ class Run:
         files.write(new / "results.json", json.dumps(results.data()))
         write_waiting_boxes(results, instructor / RECORD, new)
         archive.write_archive(entries, instructor / RECORD, new / archive.FILE)
+        members = moodle.members_of(exam, entries, results, new)
+        if self.upload_limit:
+            moodle.write_zips(members, new, self.upload_limit)
+        else:
+            moodle.keep_zips(members, self.folder / RESULTS, new)
         return _Draft(replace(grading, results=results), new, publishing.checksums(new))
 
     def _put_in_place(self, exam: Exam, draft: _Draft, scratch: Path) -> Results:

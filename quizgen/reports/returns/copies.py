@@ -140,7 +140,8 @@ class Copier:
         return None
 
     def _make(self, script: MarkedScript, forms: Sequence[Format]) -> str:
-        scans, unprintable = [self._scan(script, self.pages[number]) for number in script.result.pages], ""
+        pages = [self.pages[number] for number in script.result.pages]
+        scans, unprintable = [scan for page in pages if (scan := self._scan(script, page))], ""
         for form in forms:
             if form == "pdf":
                 large_print = script.result.student.type_size
@@ -152,11 +153,13 @@ class Copier:
             files.write(self.new / place_of(script.result.student.id, form), seals.sealed(content, label))
         return unprintable
 
-    def _scan(self, script: MarkedScript, page: Page) -> Picture:
+    def _scan(self, script: MarkedScript, page: Page) -> Picture | None:
+        """A page that could not be opened has no picture."""
         with record.reading(self.earlier[0].parent / record.FILE) as kept:
             jpeg = kept.picture(page.number)
         is_theirs = page.status == "read" and page.variant == script.result.variant
-        return annotated(script, page, self.prints.paper(page.variant, page.print) if is_theirs else None, jpeg)
+        printed = self.prints.paper(page.variant, page.print) if is_theirs else None
+        return annotated(script, page, printed, jpeg) if jpeg else None
 
 
 def carry_over(earlier: Path, new: Path) -> bool:
