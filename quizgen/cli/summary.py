@@ -9,7 +9,7 @@ from quizgen.papers.points import points_text
 
 if TYPE_CHECKING:
     from quizgen.exams.review import Note
-    from quizgen.grading.results import Results
+    from quizgen.grading.results import Results, StudentResult
 
 MOST_SHOWN = 5
 
@@ -18,7 +18,7 @@ def summary(results: "Results", exam: str, *, lists_accepted: bool) -> Iterator[
     waiting = results.waiting
     for s in results.students:
         state = "" if s.settled else f"  waiting: {_kinds(waiting[s.student.id])}"
-        yield f"{s.student.id:16} {s.variant}  {points_text(s.score):>7} / {points_text(s.points)}{state}"
+        yield f"{s.student.id:16} {s.variant}  {points_text(s.score):>7} / {points_text(s.points)}{_timing(s)}{state}"
     graded = {result.student.id for result in results.students}
     for student in (student for student in waiting if student not in graded):
         yield f"{student:16} {'no score':>19}  waiting: {_kinds(waiting[student])}"
@@ -45,6 +45,15 @@ def summary(results: "Results", exam: str, *, lists_accepted: bool) -> Iterator[
     if results.released:
         yield f"In Moodle, import into a grade item whose maximum is {points_text(results.released[0].points)}."
     yield f"Results: {Path(exam, 'instructor', 'results')}"
+
+
+def _timing(result: "StudentResult") -> str:
+    """Only where there is a due time."""
+    handed_in = result.handed_in
+    if not (handed_in.time and handed_in.window.due):
+        return ""
+    late = f", {handed_in.delay.plain()} late: -{points_text(result.penalty)}" if handed_in.late else ""
+    return f"  {handed_in.time.astimezone(handed_in.window.zone):%Y-%m-%d %H:%M} by the {handed_in.clock}'s clock{late}"
 
 
 def _scans(results: "Results", folder: Path) -> Iterator[str]:

@@ -8,6 +8,8 @@ from typing import Literal
 from quizgen.exams.pages import Page
 from quizgen.exams.review import Note
 
+HOST = "hosted sitting"
+"""The `origin` of a sitting at `quizgen host` begins so."""
 DESK = "the desk"
 """The origin of every action at the marking desk."""
 

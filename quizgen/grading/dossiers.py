@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from quizgen.errors import InputError
-from quizgen.exams import codes
+from quizgen.exams import codes, deadlines
 from quizgen.exams.entries import DESK, Decision, Entries, Script
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.identifiers import id_key
@@ -13,10 +13,13 @@ from quizgen.exams.overrides import Override
 from quizgen.exams.pages import Page
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.exams.roster import Student
+from quizgen.exams.scheme import Scheme
+from quizgen.grading.handing_in import HandedIn
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.revisions import Revisions
 from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers, stray_pages
 from quizgen.grading.scripts import HandIn, hand_ins, rivals, scanned_hand_in
+from quizgen.grading.timekeeper import Timekeeper
 
 ENTRIES = ("answer", "blank", "cross", "score", "rubric", "comment")
 MOST_RIVALS_LISTED = 10
@@ -55,6 +58,11 @@ class Dossier:
         paper = self.rivals[0].paper if self.rivals else None
         return sorted(paper.pages if paper else [], key=lambda page: (page.print, page.page)) + self.placed
 
+    @property
+    def handed_in(self) -> HandedIn:
+        """When the script that counts came in. The instructor's own entries have no time."""
+        return self.rivals[0].handed_in if self.rivals else HandedIn()
+
     def decided(self, *kinds: str) -> list[Decision]:
         return [decision for decision in self.decisions if decision.kind in kinds]
 
@@ -65,7 +73,7 @@ class Dossier:
 class Registry:
     """The `dossiers` of the roster's students in the order of their papers, then of others as they arrived."""
 
-    def __init__(self, exam: Exam, entries: Entries, counts: str, overrides: Sequence[Override] = ()) -> None:
+    def __init__(self, exam: Exam, entries: Entries, scheme: Scheme, overrides: Sequence[Override] = ()) -> None:
         self.exam, self.entries, self.index = exam, entries.counted, KeyIndex(exam)
         self.notes = [note for _, note in self.entries.notes]
         self.dossiers = {id_key(student.id): Dossier(student, is_enrolled=True) for student in exam.students}
@@ -75,8 +83,9 @@ class Registry:
         self.strays: list[tuple[Page, Note]] = []
         """The pages that could not be read, and that nobody has placed."""
         self._sort_in(overrides)
+        self._time_scripts(scheme)
         for dossier in self.dossiers.values():
-            self._choose_script(dossier, counts)
+            self._choose_script(dossier, scheme.submissions)
             self._find_variant(dossier)
             if dossier.variant:
                 self._question_identity(dossier, dossier.variant)
@@ -179,6 +188,15 @@ class Registry:
     def _origin(self, decision: Decision) -> str:
         return self.entries.submissions[decision.submission].origin if decision.submission else ""
 
+    def _time_scripts(self, scheme: Scheme) -> None:
+        timekeeper = Timekeeper(self.entries, scheme.terms)
+        for dossier in self.dossiers.values():
+            window = deadlines.window(scheme.terms, scheme.duration, dossier.student, dossier.decisions)
+            dossier.rows = [
+                replace(row, handed_in=(timekeeper.scanned if row.paper else timekeeper.typed)(row.script, window))
+                for row in dossier.rows
+            ]
+
     def _choose_script(self, dossier: Dossier, counts: str) -> None:
         """Until a person chooses, one that seems to be somebody else's never displaces one that does not."""
         found, assigned = rivals(dossier.rows, counts), self.exam.assigned(dossier.student.id)
@@ -186,13 +204,11 @@ class Registry:
             found.sort(key=lambda row: self._seems_foreign(row, assigned))
         for choice in dossier.decided("choice"):
             found.sort(key=lambda row: row.fingerprint != choice.field)
-            prints = [row.fingerprint for row in found]
+            prints = [row.fingerprint for row in found if not row.is_void or row is found[0]]
             dossier.is_chosen = choice.field in prints and set(prints) <= set(choice.value.split())
         dossier.rivals = found or dossier.rows[-1:]
-        if len(found) > 1 and not dossier.is_chosen:
-            listed = "; ".join(
-                f"script {row.script.number} is {_described(row.script)}" for row in found[:MOST_RIVALS_LISTED]
-            )
+        if not all(row.is_void for row in found[1:]) and not dossier.is_chosen:
+            listed = "; ".join(f"script {row.script.number} is {_described(row)}" for row in found[:MOST_RIVALS_LISTED])
             message = (
                 f"There are {len(found)} different scripts: {listed}. Script {found[0].script.number} is marked for now; "
                 "say which counts with `quizgen choose`."
@@ -290,15 +306,16 @@ class Registry:
                     dossier.wait("other variant", f"The paper {code} is also entered for {others[:200]}.")
 
 
-def _described(script: Script) -> str:
-    return f"{script.place} ({script.time})" if script.time else script.place
+def _described(row: HandIn) -> str:
+    when = row.script.time + ", late" * bool(row.handed_in.late)
+    return f"{row.script.place} ({when})" if when else row.script.place
 
 
 def choice_of(dossier: Dossier, number: int, reason: str) -> Decision:
     """The decision that a student's script with this number is the one that counts."""
     chosen = [rival for rival in dossier.rivals if rival.script.number == number]
     if not chosen:
-        listed = "".join(f"\n  {rival.script.number}: {_described(rival.script)}" for rival in dossier.rivals)
+        listed = "".join(f"\n  {rival.script.number}: {_described(rival)}" for rival in dossier.rivals)
         raise InputError(
             f"this student has no script {number}{'. Theirs are:' * bool(listed)}{listed}", dossier.student.id
         )

@@ -13,6 +13,7 @@ from quizgen.exams.scheme import Scheme
 from quizgen.grading.disputes import Dispute
 from quizgen.grading.dossiers import Dossier, Registry
 from quizgen.grading.key_index import KeyIndex
+from quizgen.grading.lateness import late_penalty
 from quizgen.grading.lookalikes import better_fit
 from quizgen.grading.marker import MarkedQuestion, QuestionMarker
 from quizgen.grading.overlay import overlaid
@@ -65,7 +66,7 @@ def grade(
     workers: Workers = Workers(),
     present: Presenter | None = None,
 ) -> Grading:
-    registry = Registry(exam, entries, scheme.submissions, overrides)
+    registry = Registry(exam, entries, scheme, overrides)
     grader = Grader(exam, scheme, registry.index, Rubrics(exam.paper, registry.entries.decisions), present)
     outcomes = list(workers.map(grader, list(registry.dossiers.values()), "Grading"))
     review = [*registry.notes, *(note for outcome in outcomes for note in outcome.notes)]
@@ -112,9 +113,12 @@ class Grader:
         outcome.notes += [note for each in marked for note in each.entered.notes]
         waits = {note.where for note in outcome.notes if note.status == "waiting"}
         outcome.boxes = list(box_results(self.exam, dossier, marked, waits))
+        penalty, lateness = late_penalty(dossier, questions)
+        _settle(outcome, dossier, lateness)
         is_settled = not outcome.settlements
         outcome.result = StudentResult(dossier.student, variant.code, dossier.is_enrolled, questions, is_settled)
         outcome.result = replace(outcome.result, pages=[page.number for page in dossier.pages])
+        outcome.result = replace(outcome.result, handed_in=dossier.handed_in, penalty=penalty)
         if self.present:
             outcome.result = self.present(outcome.result, marked)
         return outcome

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from quizgen.exams.review import Note
 from quizgen.exams.roster import Student
+from quizgen.grading.handing_in import HandedIn
+from quizgen.messages import Message
 
 MarkedBy = Literal["quizgen", "hand", "override", "nobody yet"]
 
@@ -100,10 +102,23 @@ class StudentResult:
     settled: bool
     pages: Sequence[int] = field(default=(), kw_only=True)
     """The scanned pages of the script that counts, in order, by their numbers in the record."""
+    handed_in: HandedIn = field(default=HandedIn(), kw_only=True)
+    penalty: Fraction = field(default=Fraction(0), kw_only=True)
+    """The points that lateness takes off the total. The questions' scores are without it."""
+
+    @property
+    def earned(self) -> Fraction:
+        """The score before the penalty."""
+        return sum((question.score for question in self.questions), Fraction(0))
 
     @property
     def score(self) -> Fraction:
-        return sum((question.score for question in self.questions), Fraction(0))
+        return self.earned - self.penalty
+
+    @property
+    def timeliness(self) -> list[Message]:
+        """What the student is told of their time and penalty."""
+        return self.handed_in.account(self.earned, self.penalty)
 
     @property
     def points(self) -> Fraction:
@@ -118,6 +133,8 @@ class StudentResult:
             "points": float(self.points),
             "settled": self.settled,
             "questions": [question.data() for question in self.questions],
+            "handed_in": self.handed_in.data(),
+            "penalty": float(self.penalty),
         }
 
 

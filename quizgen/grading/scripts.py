@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
@@ -11,6 +12,7 @@ from quizgen.answers.fields import part_of
 from quizgen.exams.entries import Entries, Script
 from quizgen.exams.exam import Exam
 from quizgen.grading.clocks import are_one_time, moments
+from quizgen.grading.handing_in import HandedIn
 from quizgen.grading.scanned_papers import ScannedPaper, token_of
 from quizgen.intake.columns import column_of
 from quizgen.intake.submissions import is_blank
@@ -29,6 +31,7 @@ class HandIn:
     answers: Mapping[str, str]
     paper: ScannedPaper | None = None
     """If the responses are the best readings of handwriting."""
+    handed_in: HandedIn = HandedIn()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -37,6 +40,11 @@ class HandIn:
     @property
     def is_written(self) -> bool:
         return bool(self.answers) or (self.paper is not None and not self.paper.is_blank)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it surely came too late to be taken."""
+        return self.handed_in.is_refused and not self.handed_in.doubt
 
     def answer_to(self, part: str) -> dict[str, str]:
         """The text in the fields of a part such as q1.alpha."""
@@ -126,6 +134,7 @@ def rivals(rows: Sequence[HandIn], counts: str) -> list[HandIn]:
     """One student's different scripts, the one that `counts` ("first" or "last") in front.
 
     Rows that do not contradict each other are one script: a repeat, a fuller one, or the halves of a form in two parts.
+    Whatever the rule, a script never stands in front of one that its lateness costs less.
     """
     distinct = {(row.fingerprint, row.script.time, str(list(row.script.responses))): row for row in reversed(rows)}
     found: list[HandIn] = []
@@ -137,12 +146,16 @@ def rivals(rows: Sequence[HandIn], counts: str) -> list[HandIn]:
             found.append(row)
         else:
             found[found.index(earlier)] = _joined(earlier, row)
-    return found if counts == "first" else found[::-1]
+    return sorted(found if counts == "first" else found[::-1], key=lambda row: row.handed_in.share)
 
 
 def _agree(earlier: HandIn, later: HandIn, counts: str) -> bool:
     if earlier.paper or later.paper:  # A reading is not sure enough to be joined with anything.
         return False
+    sooner, tardier = sorted([earlier, later], key=lambda row: row.handed_in.share)
+    adds_late = tardier.handed_in.share > sooner.handed_in.share and tardier.answers.keys() - sooner.answers.keys()
+    if adds_late and (tardier.is_void or not tardier.adds_nothing_to(sooner)):
+        return False  # The late answers would pass for timely ones, or the timely ones lose points with them.
     is_one_paper = len({earlier.script.variant, later.script.variant} - {""}) < 2
     return is_one_paper and (later.adds_nothing_to(earlier) or (counts == "last" and earlier.adds_nothing_to(later)))
 
@@ -151,7 +164,21 @@ def _joined(earlier: HandIn, later: HandIn) -> HandIn:
     first, second, answers = earlier.script, later.script, {**later.answers, **earlier.answers}
     responses = {**second.responses, **first.responses, **answers}
     doubt = first.doubt if earlier.answers.keys() >= later.answers.keys() else first.doubt or second.doubt
-    return HandIn(replace(first, responses=responses, variant=first.variant or second.variant, doubt=doubt), answers)
+    script = replace(first, responses=responses, variant=first.variant or second.variant, doubt=doubt)
+    return HandIn(script, answers, handed_in=_completed([earlier, later], answers))
+
+
+def _completed(rows: Sequence[HandIn], answers: Mapping[str, str]) -> HandedIn:
+    """When all of these `answers` had come in."""
+
+    def cost(handed_in: HandedIn) -> tuple[Fraction, bool]:
+        return handed_in.share, bool(handed_in.doubt)
+
+    if whole := [row.handed_in for row in rows if row.answers.keys() >= answers.keys()]:
+        return min(whole, key=cost)
+    first, last = sorted((row.handed_in for row in rows), key=cost)
+    is_partly_late = first.share < last.share and not last.doubt
+    return replace(last, doubt="Part of this script came in earlier, in another file.") if is_partly_late else last
 
 
 def _by_time(rows: list[HandIn]) -> list[HandIn]:

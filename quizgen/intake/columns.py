@@ -31,7 +31,8 @@ DETAILS = {
     "variant": r"\bvariant\b|试卷编号|试卷代码|卷号",
     "extra time": r"\b(extra|additional|extended) ?(time|minutes|mins)\b|\btime (extension|multiplier)\b|延时|延长时间|加时",
     "large print": r"\b(large|enlarged) ?(print|type|font)\b|\b(font|type|print) ?size\b|大字|字号",
-    "time": r"^(completion time|completed|timestamp|submitted( at| on)?|提交答卷时间|结束答题时间|提交时间|完成时间|完成時間|时间戳记?)$",
+    "time": r"^(completion time|completed|timestamp|submitted( at| on)?|提交答卷时间|结束答题时间|提交时间|完成时间|完成時間|时间戳记?"
+    r"|時間戳記|(submission|submitted) (date|time)|(date|time) submitted|handed in|zeitstempel|horodateur|marca temporal)$",
 }
 FORM_START = re.compile(r"^(start time|开始时间|開始時間)$")
 FORM_METADATA = re.compile(

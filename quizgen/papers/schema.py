@@ -77,16 +77,21 @@ def chosen(word: str, choices: Collection[str]) -> str:
     return word.strip().lower()
 
 
-def one_of(*choices: str) -> PlainValidator:
-    """For `Annotated[str, ...]`."""
+def read_by(reader: Callable[[Any], Any]) -> PlainValidator:
+    """For `Annotated[...]`: a value is what `reader` makes of it, which may raise `InputError`."""
 
-    def read(value: Any) -> str:
+    def read(value: Any) -> Any:
         try:
-            return chosen(str(value), choices)
+            return reader(value)
         except InputError as error:
             raise ValueError(error) from None
 
     return PlainValidator(read)
+
+
+def one_of(*choices: str) -> PlainValidator:
+    """For `Annotated[str, ...]`."""
+    return read_by(lambda value: chosen(str(value), choices))
 
 
 def _names(value: Any) -> tuple[str, ...]:

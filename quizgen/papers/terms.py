@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, PlainValidator, model_validator
 
 from quizgen.core.reading import rational
 from quizgen.errors import InputError, at
-from quizgen.papers.schema import Schema, whole
+from quizgen.papers.schema import Schema, chosen, read_by, whole
 from quizgen.papers.times import END_OF_DAY, START_OF_DAY, placed, written_time, zone_named
 
 SMALLEST_SHARE = Fraction(1, 10_000)
@@ -70,6 +70,10 @@ class Terms:
     """With none, nothing is taken after the due time."""
     checks: int = 0
     """How many times a student may have each question checked while they sit a hosted paper."""
+    form_timezone: str = ""
+    """That of the timestamps in tables, where they do not show it."""
+    form_dates: str = ""
+    """`day-first` or `month-first`, for tables that do not show it."""
 
     @property
     def zone(self) -> tzinfo:
@@ -98,20 +102,15 @@ class Terms:
 
 
 def _time(time_of_day: time) -> PlainValidator:
-    def read(value: Any) -> datetime | None:
-        try:
-            return None if value is None or value is False else written_time(value, time_of_day)
-        except InputError as error:
-            raise ValueError(error) from None
-
-    return PlainValidator(read)
+    return read_by(lambda value: None if value is None or value is False else written_time(value, time_of_day))
 
 
 def _zone(value: Any) -> str:
-    try:
-        return "" if value == "" else zone_named(str(value)).key
-    except InputError as error:
-        raise ValueError(error) from None
+    return "" if value == "" else zone_named(str(value)).key
+
+
+def _order(value: Any) -> str:
+    return "" if value == "" else chosen(re.sub("[ _]", "-", str(value)), ["day-first", "month-first"])
 
 
 def _penalty(value: Any) -> Any:
@@ -124,11 +123,13 @@ def _penalty(value: Any) -> Any:
 class TermsTable(Schema):
     """The keys of a paper, or of an exam's marking.toml, that set the terms. `false` stands for none."""
 
-    timezone: Annotated[str, PlainValidator(_zone)] = ""
+    timezone: Annotated[str, read_by(_zone)] = ""
     opens: Annotated[datetime | None, _time(START_OF_DAY)] = None
     due: Annotated[datetime | None, _time(END_OF_DAY)] = None
     late_penalty: Annotated[LatePenalty | None, BeforeValidator(_penalty)] = None
     checks: Annotated[int, whole(0, 100)] = 0
+    form_timezone: Annotated[str, read_by(_zone)] = ""
+    form_dates: Annotated[str, read_by(_order)] = ""
 
     def terms(self, default: Terms = Terms()) -> Terms:
         """`default`, with what these keys change."""

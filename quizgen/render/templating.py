@@ -40,6 +40,7 @@ class Templates:
         self.environment.policies["ext.i18n.trimmed"] = True
         self.environment.globals["gettext"] = self.translate
         self.environment.filters |= latex.FILTERS | {"say": self.say, "translated": self.translate}
+        self.environment.filters["plainly"] = lambda value: messages.plain_text(value, self.translate)
         self.environment.globals |= latex.FUNCTIONS | answer_boxes.FOR_TEMPLATES | {"language": language}
 
     def say(self, value: object) -> str:

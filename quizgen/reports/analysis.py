@@ -56,7 +56,7 @@ class Analysis:
 
 
 def analyse(exam: Exam, students: Sequence[StudentResult]) -> Analysis:
-    """Totals are those of the settled grades. A question is judged by the scripts in which it waits for nothing."""
+    """Totals are those of the settled grades, before any late penalty. A question is judged by the scripts in which it waits for nothing."""
     settled, count = [student for student in students if student.settled], len(exam.points)
     scores = np.array([[float(q.score) for q in student.questions] for student in settled]).reshape(-1, count)
     totals, counting = scores.sum(axis=1), [n for n, q in enumerate(students[0].questions) if q.points]

@@ -21,7 +21,7 @@ def extend_for(
     with exam_at_hand(folder) as (exam, record):
         scheme, variant = read_scheme(exam, folder / "instructor"), exam.assigned(typed)
         if variant or exam.students or not typed.strip():
-            student = (variant or Registry(exam, record.entries(), scheme.submissions).dossier_of(typed)).student
+            student = (variant or Registry(exam, record.entries(), scheme).dossier_of(typed)).student
         else:
             student = Student(typed.strip())
         values = {"due": "", "extra_time": ""} if clear else {}

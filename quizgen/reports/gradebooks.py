@@ -8,17 +8,22 @@ from quizgen.exams.exam import Exam
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import Scheme
 from quizgen.grading.results import QuestionResult, Results, StudentResult
+from quizgen.messages import Translate
 from quizgen.papers.points import points_text
+from quizgen.render.documents import templates_of
 from quizgen.spreadsheets import Row, as_csv, as_xlsx, inert
+
+TIMING = ["handed in", "clock", "due", "minutes late", "penalty"]
 
 
 def gradebooks(exam: Exam, scheme: Scheme, results: Results) -> dict[str, bytes]:
     """The files, by name. Those for an LMS hold only settled grades."""
     scores, title = _scores(exam, results), exam.paper.title or "Exam"
+    translate = templates_of(exam.paper).translate
     review: list[Row] = [["kind", "student", "where", "message", "status"]]
     review += [[note.kind, note.student, note.where, note.message, note.status] for note in results.review]
     return {
-        "moodle.csv": _csv(_moodle(exam.students, title, results.released), for_excel=False),
+        "moodle.csv": _csv(_moodle(exam.students, title, results.released, translate), for_excel=False),
         "canvas.csv": _csv(_canvas(title, scheme.total, results.released), for_excel=False),
         "results.xlsx": as_xlsx({"Scores": scores, "Points lost": _points_lost(results), "Review": review}),
         "results.csv": _csv(scores),
@@ -26,7 +31,7 @@ def gradebooks(exam: Exam, scheme: Scheme, results: Results) -> dict[str, bytes]
     }
 
 
-def _moodle(roster: Sequence[Student], title: str, results: Sequence[StudentResult]) -> list[Row]:
+def _moodle(roster: Sequence[Student], title: str, results: Sequence[StudentResult], translate: Translate) -> list[Row]:
     """Moodle matches all rows by one column, so it is one that the whole class has."""
     kinds = {student.id_kind for student in roster}
     heading, field = "ID number", "id"
@@ -34,7 +39,7 @@ def _moodle(roster: Sequence[Student], title: str, results: Sequence[StudentResu
         heading, field = "Email address", "email"
     elif kinds - {"number"} and all(student.login for student in roster):
         heading, field = "Username", "login"
-    rows = [[getattr(result.student, field), _number(result.score), _summary(result)] for result in results]
+    rows = [[getattr(result.student, field), _number(result.score), _summary(result, translate)] for result in results]
     return [[heading, title, "Feedback"], *rows]
 
 
@@ -59,18 +64,34 @@ def _scores(exam: Exam, results: Results) -> list[Row]:
         return ["no" if notes else "yes", ", ".join(dict.fromkeys(note.kind for note in notes))]
 
     rows: list[Row] = [
-        ["student", "name", "variant", *(f"q{n}" for n in numbers), "score", "points", "settled", "waits for"]
+        ["student", "name", "variant", *(f"q{n}" for n in numbers), "score", "points", "settled", "waits for", *TIMING]
     ]
     for s in results.students:
         scores = [None if q.by == "nobody yet" and not q.settled else _number(q.score) for q in s.questions]
         rows.append(
-            [s.student.id, s.student.name, s.variant, *scores, _number(s.score), _number(s.points), *state(s.student)]
+            [
+                s.student.id,
+                s.student.name,
+                s.variant,
+                *scores,
+                _number(s.score),
+                _number(s.points),
+                *state(s.student),
+                *_timing(s),
+            ]
         )
     graded = {result.student.id for result in results.students}
     absent = [variant for variant in exam.variants if variant.student.id and variant.student.id not in graded]
     return rows + [
-        [v.student.id, v.student.name, v.code, *[None] * (len(numbers) + 2), *state(v.student)] for v in absent
+        [v.student.id, v.student.name, v.code, *[None] * (len(numbers) + 2), *state(v.student), *[None] * len(TIMING)]
+        for v in absent
     ]
+
+
+def _timing(result: StudentResult) -> Row:
+    told = result.handed_in.data()
+    time, due = (moment and moment.replace("T", " ") for moment in (told["time"], told["due"]))
+    return [time or told["written"], told["clock"], due, told["minutes_late"], _number(result.penalty)]
 
 
 def _points_lost(results: Results) -> list[Row]:
@@ -83,6 +104,9 @@ def _points_lost(results: Results) -> list[Row]:
                 rows.append(
                     [result.student.id, n, q.exercise, _number(q.score), _number(q.points), q.by, mistake, remarks]
                 )
+        if result.penalty:
+            late = f"Handed in {result.handed_in.delay.plain()} late."
+            rows.append([result.student.id, None, "late penalty", -_number(result.penalty), None, "quizgen", "", late])
     return rows
 
 
@@ -95,13 +119,15 @@ def _number(value: Fraction) -> float | int:
     return int(shown) if shown.is_integer() else shown
 
 
-def _summary(student: StudentResult) -> str:
+def _summary(student: StudentResult, translate: Translate) -> str:
     """Moodle shows this to the student as HTML."""
-    return "; ".join(
+    scores = "; ".join(
         f"q{n} {points_text(q.score)}/{points_text(q.points)}"
         + "".join(f" ({escape(' '.join(text.split()), quote=False)})" for text in _comments(q))
         for n, q in enumerate(student.questions, 1)
     )
+    late = " ".join(escape(sentence.plain(translate), quote=False) for sentence in student.timeliness)
+    return f"{scores}. {late}" if student.handed_in.late else scores
 
 
 def _csv(rows: Sequence[Row], *, for_excel: bool = True) -> bytes:

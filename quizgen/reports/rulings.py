@@ -15,12 +15,12 @@ def add_override(folder: Path, student: str, question: str, score: str, reason: 
     with exam_at_hand(folder) as (exam, record):
         scheme, variant = read_scheme(exam, instructor), exam.assigned(student)
         read_overrides(instructor, scheme)
-        known = (variant or Registry(exam, record.entries(), scheme.submissions).dossier_of(student)).student
+        known = (variant or Registry(exam, record.entries(), scheme).dossier_of(student)).student
         override = overrides.make_override(scheme, known.id, question, score, "", " ".join(reason.split()))
         staging.replace(instructor / overrides.FILE, with_override(instructor, override))
 
 
 def choose_script(folder: Path, student: str, script: int, reason: str) -> None:
     with exam_at_hand(folder) as (exam, record):
-        registry = Registry(exam, record.entries(), read_scheme(exam, folder / "instructor").submissions)
+        registry = Registry(exam, record.entries(), read_scheme(exam, folder / "instructor"))
         record.decide([choice_of(registry.dossier_of(student), script, reason)])
