@@ -13,15 +13,13 @@ from pathlib import Path
 from quizgen.errors import InputError
 from quizgen.exams.deadlines import window
 from quizgen.exams.drafts import is_past
-from quizgen.exams.entries import Decision, Submission
+from quizgen.exams.entries import HOST, Decision, Submission
 from quizgen.exams.exam import Exam
 from quizgen.exams.record import ExamRecord
 from quizgen.exams.scheme import read_terms
 from quizgen.exams.sittings import FILE, HandedIn, Sittings
 from quizgen.intake.inbox import Upload
 from quizgen.intake.submissions import read_scripts
-
-ORIGIN = "hosted sitting"
 
 
 def take_in(exam: Exam, record: ExamRecord, instructor: Path) -> None:
@@ -75,6 +73,6 @@ def outstanding(sittings: Sittings, record: ExamRecord) -> list[HandedIn]:
 
 def _file(exam: Exam, record: ExamRecord, hand_in: HandedIn, data: bytes) -> int:
     name = f"sitting-{hand_in.variant}{f'-{hand_in.round}' if hand_in.round > 1 else ''}.json"
-    upload = Upload(name, f"{ORIGIN} {hand_in.variant}", is_own=False, data=data)
+    upload = Upload(name, f"{HOST} {hand_in.variant}", is_own=False, data=data)
     submission = Submission(name, upload.origin, hand_in.digest, is_own=False, received=hand_in.time)
     return record.submit(submission, data, read_scripts(exam, upload))
