@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from quizgen.printing.building import Built
     from quizgen.printing.redrawing import Redrawn
     from quizgen.printing.reprinting import Reprinted
+    from quizgen.reports.returns.releasing import Released
     from quizgen.reports.returns.returning import Returned
     from quizgen.reports.scanning import Scanned
 
@@ -49,6 +50,7 @@ __all__ = [
     "override",
     "redraw",
     "reissue_link",
+    "release",
     "reopen",
     "reprint",
     "return_scripts",
@@ -57,6 +59,7 @@ __all__ = [
     "sheet",
     "sittings",
     "solve",
+    "take_back",
     "untranslated",
     "withdraw",
 ]
@@ -267,6 +270,24 @@ def return_scripts(
     if moodle is not None:
         returning.keep_worksheet(Path(exam), Path(moodle))
     return returning.return_scripts(Run(Path(exam), workers, False, False, True, ["pdf"], upload_limit))
+
+
+def release(exam: Location, *, anyway: bool = False, workers: Workers = Workers()) -> "Released":
+    """Grade the exam, and let each settled student see their marked script behind their link, and appeal.
+
+    A script is held back while another student can still sit one of its questions, unless it is released `anyway`.
+    """
+    from quizgen.reports.returns import releasing
+    from quizgen.reports.runs import Run
+
+    return releasing.release(Run(Path(exam), workers, False, False, True, ["pdf", "html"]), anyway=anyway)
+
+
+def take_back(exam: Location, *students: str) -> list[str]:
+    """End the release of these students' marks, or of everyone's. Returns whose links no longer show them."""
+    from quizgen.reports.returns import releasing
+
+    return releasing.take_back(Path(exam), students)
 
 
 def withdraw(exam: Location, file: Location | int, reason: str = "") -> "Withdrawal":

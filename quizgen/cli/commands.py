@@ -10,7 +10,7 @@ from typing import Any
 
 from quizgen import api
 from quizgen.cli.hosting import run_host, run_links, run_reopen, run_sittings  # noqa: F401
-from quizgen.cli.returns import returned_lines
+from quizgen.cli.returns import released_lines, returned_lines
 from quizgen.cli.summary import summary
 from quizgen.errors import unknown
 
@@ -208,6 +208,19 @@ def run_return(options: Namespace) -> None:
         print_json(returned.data())
     else:
         _print_lines(returned_lines(returned, has_worksheet=bool(options.moodle)))
+
+
+def run_release(options: Namespace) -> None:
+    if options.take_back is not None:
+        taken = api.take_back(options.exam, *options.take_back)
+        data, lines = {"taken_back": taken}, [f"Links that no longer show their marks: {len(taken)}"]
+    else:
+        released = api.release(options.exam, anyway=options.anyway, workers=workers(options))
+        data, lines = released.data(), list(released_lines(released, options.exam))
+    if options.json:
+        print_json(data)
+    else:
+        _print_lines(lines)
 
 
 def run_withdraw(options: Namespace) -> None:

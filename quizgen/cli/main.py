@@ -133,6 +133,16 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--moodle", metavar="FILE", help="an assignment's grading worksheet, to zip the PDFs for it")
     sub.add_argument("--upload-limit", type=whole(1, 2000), default=50, metavar="MB", help="of each zip (default: 50)")
 
+    sub = command(
+        "release", "grade, and show settled students their marked scripts by their links", "--json", "--workers"
+    )
+    sub.add_argument("exam", metavar="DIR")
+    either = sub.add_mutually_exclusive_group()
+    either.add_argument("--anyway", action="store_true", help="even while others can still sit the same questions")
+    either.add_argument(
+        "--take-back", nargs="*", metavar="ID", help="end the release, for everyone or for these students"
+    )
+
     sub = command("withdraw", "take a submitted file out of every later grading")
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("file", metavar="FILE", help="a file, folder or zip; or a submitted file's name or number")

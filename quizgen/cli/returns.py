@@ -1,9 +1,10 @@
 """Returned and released scripts, as lines for the terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from quizgen.reports.returns.releasing import Released
     from quizgen.reports.returns.returning import Returned
 
 MOST_NAMED = 10
@@ -24,10 +25,23 @@ def returned_lines(returned: "Returned", *, has_worksheet: bool) -> Iterator[str
         yield from (f"  {path}" for path in returned.zips)
 
 
+def released_lines(released: "Released", exam: str) -> Iterator[str]:
+    yield from _by_reason("Not released", released.left_out)
+    if released.held_for:
+        yield f"Those who can still sit: {_named(released.held_for)}"
+        yield "Release again when their time is over (`due` in instructor/marking.toml sets it), or now with --anyway."
+    yield f"Released: {len(released.students)}, of which {len(released.new)} are new or changed."
+    if released.students:
+        yield f"Students see their marks by their links while `quizgen host {exam}` runs."
+
+
 def _by_reason(title: str, reasons: Mapping[str, str]) -> Iterator[str]:
     if reasons:
         yield f"{title}: {len(reasons)}"
     for reason in dict.fromkeys(reasons.values()):
-        students = [student for student, own in reasons.items() if own == reason]
-        more = f" and {len(students) - MOST_NAMED} more" if len(students) > MOST_NAMED else ""
-        yield f"  {reason}: {', '.join(students[:MOST_NAMED])}{more}"
+        yield f"  {reason}: {_named([student for student, own in reasons.items() if own == reason])}"
+
+
+def _named(students: Sequence[str]) -> str:
+    more = f" and {len(students) - MOST_NAMED} more" if len(students) > MOST_NAMED else ""
+    return ", ".join(students[:MOST_NAMED]) + more

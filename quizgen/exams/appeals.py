@@ -4,6 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from quizgen.exams.entries import Decision
+from quizgen.exams.identifiers import cleaned
+from quizgen.exams.review import Note
+
+LONGEST = 2000
+"""In characters."""
+MOST_ON_A_QUESTION = 3
 
 
 @dataclass(frozen=True)
@@ -30,3 +36,9 @@ def appeals(decisions: Iterable[Decision]) -> list[Appeal]:
                 for each in found
             ]
     return found
+
+
+def open_appeals(decisions: Iterable[Decision]) -> list[Note]:
+    """For the review list. They hold no grade up."""
+    unanswered = (appeal for appeal in appeals(decisions) if not appeal.reply)
+    return [Note("appeal", cleaned(appeal.text), appeal.student, appeal.question) for appeal in unanswered]

@@ -72,7 +72,7 @@ class Decision:
     | extension | `due` or `extra_time` | ISO 8601 with an offset, or as in a `Student`; nothing takes it back |
     | appeal, reply | a question | what the student wrote against its mark, and the marker's answer |
     | participants | | the rows of a Moodle assignment's grading worksheet, as JSON |
-    | release | | the fingerprint of the marked script that the student may see; nothing to take it back |
+    | release | the script's variant | the fingerprint of the marked script that the student may see; nothing to take it back |
     """
 
     kind: Literal[

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -171,10 +172,13 @@ class ExamRecord:
 
 
 @contextmanager
-def locked_record(path: Path | None) -> Iterator[ExamRecord]:
-    """The record in a file, or a new one in memory, once no other command has it. It keeps all that is added, or none."""
+def locked_record(path: Path | None, patience: float = inf) -> Iterator[ExamRecord]:
+    """The record in a file, or a new one in memory, once no other command has it. It keeps all that is added, or none.
+
+    To wait for more than `patience` seconds is an `InputError`.
+    """
     with _connected(path) as database:
-        _when_free(database, "BEGIN IMMEDIATE")
+        _when_free(database, "BEGIN IMMEDIATE", patience)
         record = ExamRecord(database)
         if path and Path(f"{path}-journal").exists():  # A kill may leave an empty one, which only a write removes.
             database.execute(f"PRAGMA user_version = {VERSION}")
@@ -212,13 +216,14 @@ def _connected(path: Path | None) -> Iterator[sqlite3.Connection]:
         raise InputError(f"{error}; restore it from a copy" if is_damaged else str(error), str(path)) from None
 
 
-def _when_free(database: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+def _when_free(database: sqlite3.Connection, statement: str, patience: float = inf) -> sqlite3.Cursor:
     """SQLite waits a second at a time, as it cannot be interrupted while it does."""
     while True:
         try:
             return database.execute(statement)
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            patience -= 1
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or patience <= 0:
                 raise
 
 

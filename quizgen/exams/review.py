@@ -41,6 +41,7 @@ Concern = Literal[
     "added page",
     "unused paper",
     "unfinished scan",
+    "appeal",
 ]
 
 

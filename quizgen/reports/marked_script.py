@@ -149,7 +149,8 @@ class MarkedScript:
         """It changes with any mark, remark, answer or scanned page, and not with the paper's wording or layout."""
         shown = [(question.is_explained, [part.has_verdicts for part in question.parts]) for question in self.questions]
         numbers = self.exam.by_code[self.result.variant].questions
-        facts = self.exam.id, numbers, self.scheme.policy, self.result, self.own_words, shown
+        marks = self.result.questions, self.result.score, self.result.timeliness, self.result.pages
+        facts = self.exam.id, self.result.variant, numbers, self.scheme.policy, marks, self.own_words, shown
         return sha256(ascii(facts).encode()).hexdigest()[:32]
 
     def render(self, template: str, **values: object) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from quizgen import files, staging
 from quizgen.errors import InputError
+from quizgen.exams.appeals import open_appeals
 from quizgen.exams.entries import Decision, Entries
 from quizgen.exams.exam import FILE as EXAM
 from quizgen.exams.exam import LARGEST_EXAM, Exam, open_exam
@@ -135,6 +136,7 @@ class Run:
         grading = grade(exam, entries, scheme, read_overrides(instructor, scheme), self.workers, copier)
         self._require_sound_keys(grading)
         results = replace(grading.results, changed=_changes(self.folder / RESULTS / "results.json", grading.results))
+        results = replace(results, review=[*results.review, *open_appeals(entries.counted.decisions)])
         for name, content in gradebooks(exam, scheme, results).items():
             files.write(new / name, content)
         if enrolled := [student for student in results.students if student.is_enrolled]:

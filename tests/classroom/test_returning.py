@@ -15,7 +15,7 @@ import pytest
 from exam_support import INSTRUCTOR, RESULTS, exported, grade, litter, table
 from PIL import Image
 from pypdf import PdfReader
-from return_support import PAPER, add_scan, build, build_and_mark, decide, jpeg, text_of
+from return_support import PAPER, RIGHT, add_scan, build, build_and_mark, decide, jpeg, text_of
 
 from quizgen import api
 from quizgen.exams.entries import Contents, Decision, Submission
@@ -87,6 +87,17 @@ def test_new_wording_is_typeset_by_return_and_removes_nothing_before(returned):
     grade()
     assert "Quiz" in text_of(RETURNED / "0101.pdf")
     assert "Midterm" in text_of(api.return_scripts("exam").files["0101"])
+
+
+def test_a_late_penalty_is_shown_and_outdates_the_pdf(quizgen):
+    build('due = 2020-01-01T12:00:00Z\nlate_penalty = "10%"' + PAPER)
+    late = table("form.csv", {"student": "0101", "Timestamp": "2020-01-01T15:00:00Z"} | RIGHT)
+    grade(late, marks=[table("marks.csv", {"student": "0101", "q3.score": "3"})])
+    text = text_of(api.return_scripts("exam").files["0101"])
+    assert "9 / 10" in text and "15:00" in text and "3 h 0 min" in text
+    api.extend("exam", "0101", due="2020-01-02 12:00")
+    grade()
+    assert not RETURNED.exists()
 
 
 def test_before_anything_is_handed_in(quizgen):

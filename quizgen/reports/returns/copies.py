@@ -133,11 +133,15 @@ class Copier:
         for folder in self.earlier:
             if carry_over(folder / place, self.new / place):
                 copy = read_copy(self.new / place)
-                is_wanted = copy and (form not in self.wanted or copy.edition == self.edition)
+                is_wanted = copy and (form not in self.wanted or copy.edition == self._edition(script))
                 if copy and is_wanted and copy.fingerprint == script.fingerprint:
                     return folder
                 (self.new / place).unlink()
         return None
+
+    def _edition(self, script: MarkedScript) -> str:
+        """Large print is one of its own."""
+        return f"{self.edition}x{script.result.student.type_size * 10:.0f}"
 
     def _make(self, script: MarkedScript, forms: Sequence[Format]) -> str:
         pages = [self.pages[number] for number in script.result.pages]
@@ -149,7 +153,7 @@ class Copier:
                 content, unprintable = pdf.compile_with_any_text(source, script.own_words, tags=bool(large_print))
             else:
                 content = script.render("pages/marks.html.j2", out=HTML, scans=scans).encode(errors="replace")
-            label = f"marks:{script.fingerprint} edition:{self.edition}"
+            label = f"marks:{script.fingerprint} edition:{self._edition(script)}"
             files.write(self.new / place_of(script.result.student.id, form), seals.sealed(content, label))
         return unprintable
 

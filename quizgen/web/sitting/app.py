@@ -11,7 +11,7 @@ from quizgen.errors import InputError
 from quizgen.messages import Message
 from quizgen.render.templating import templates
 from quizgen.web import guards
-from quizgen.web.sitting import pages
+from quizgen.web.sitting import marks, pages
 from quizgen.web.sitting.hosting import HostedExam, log
 from quizgen.web.sitting.visits import THROTTLE_SECONDS, Host, Throttle
 
@@ -34,7 +34,8 @@ def create_app(exams: Sequence[HostedExam], names: Sequence[str] = ()) -> Flask:
     app.extensions["quizgen"] = Host(exams, Throttle())
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.register_blueprint(pages.pages)
-    guards.add_static_files(app, ["site/site.css", "site/sitting.js"], templates)
+    app.register_blueprint(marks.pages)
+    guards.add_static_files(app, ["site/site.css", "site/sitting.js", "site/marks.css", "site/appeals.js"], templates)
     app.after_request(_keep_private)
     app.register_error_handler(Exception, _explain)
     return app

@@ -52,6 +52,7 @@ class Standing:
     papers: Papers
     scheme: Scheme
     extensions: Sequence[Decision]
+    has_releases: bool
 
     def window(self, student: Student) -> Window:
         return window(self.scheme.terms, self.scheme.duration, student, self.extensions)
@@ -87,8 +88,8 @@ class HostedExam:
 
     def _read(self, papers: Papers) -> Standing:
         with record.reading(self.instructor / record.FILE) as stored:
-            extensions = stored.decisions("extension")
-        return Standing(papers, read_scheme(papers.exam, self.instructor), extensions)
+            extensions, has_releases = stored.decisions("extension"), bool(stored.decisions("release"))
+        return Standing(papers, read_scheme(papers.exam, self.instructor), extensions, has_releases)
 
     def _read_again(self) -> None:
         papers, signature = self._standing.papers, _signature(self.instructor / frozen.FILE)

@@ -9,7 +9,7 @@ from flask import Blueprint, abort, redirect, request
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.sittings import HostedSitting
 from quizgen.messages import Message
-from quizgen.web.sitting import checks, protocol
+from quizgen.web.sitting import checks, marks, protocol
 from quizgen.web.sitting.visits import Visit, visit_by
 
 pages = Blueprint("hosted", __name__, url_prefix="/s/<secret>")
@@ -28,6 +28,8 @@ def show(secret: str) -> Any:
 
 def page_outside_a_sitting(visit: Visit) -> Any:
     """The page for a link whose sitting has ended, or that has none: its holder may have sat the exam on paper."""
+    if case := marks.case_of(visit):
+        return marks.marks_page(visit, case)
     if visit.sitting and visit.has_ended:
         ended = visit.sitting.ended or visit.deadline or visit.now
         return visit.page("hosted-receipt", ended=visit.window.text(datetime.fromtimestamp(ended, UTC)))
@@ -47,9 +49,9 @@ def _questions(visit: Visit) -> str:
 
 @pages.post("/start")
 def start(secret: str) -> Any:
-    """Start the clock, unless it is running."""
+    """Start the clock, unless it is running, or the student has been shown the solutions."""
     visit = visit_by(secret)
-    if visit.may_start:
+    if visit.may_start and not marks.case_of(visit):
         _questions(visit)  # The time that typesetting takes is not the student's.
         with visit.hosted.sittings.transaction():
             visit = visit.afresh()
