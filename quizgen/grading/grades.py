@@ -17,6 +17,7 @@ from quizgen.grading.lateness import late_penalty
 from quizgen.grading.lookalikes import better_fit
 from quizgen.grading.marker import MarkedQuestion, QuestionMarker
 from quizgen.grading.overlay import overlaid
+from quizgen.grading.picks import options_of
 from quizgen.grading.results import BoxResult, Results, StudentResult
 from quizgen.grading.scan_results import box_results, page_results
 from quizgen.marking.marks import Marks
@@ -108,7 +109,13 @@ class Grader:
             doubts += better_fit(self.index, self.scheme, dossier.student.id, variant, marked)
         is_theirs = _settle(outcome, dossier, doubts)
         questions = [
-            replace(each.result, settled=_settle(outcome, dossier, each.waits) and is_theirs) for each in marked
+            replace(
+                each.result,
+                settled=_settle(outcome, dossier, each.waits) and is_theirs,
+                slip=each.marks.first_slip if each.marks else None,
+                options=options_of(each, self.scheme.policy.digits),
+            )
+            for each in marked
         ]
         outcome.notes += [note for each in marked for note in each.entered.notes]
         waits = {note.where for note in outcome.notes if note.status == "waiting"}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
+from quizgen.core.parts import Place
 from quizgen.exams.review import Note
 from quizgen.exams.roster import Student
 from quizgen.grading.handing_in import HandedIn
@@ -47,6 +48,16 @@ class PartResult:
 
 
 @dataclass(frozen=True)
+class Option:
+    """One option of a choice. Its `text` is Markdown. It `is_accepted` if it earned the marks though it is not the key."""
+
+    text: str
+    is_picked: bool
+    is_right: bool
+    is_accepted: bool
+
+
+@dataclass(frozen=True)
 class QuestionResult:
     """`share` is of the question's points. `first_slip` is the step's name in Markdown; `mistake` a name and its feedback."""
 
@@ -66,6 +77,10 @@ class QuestionResult:
     """Whether a person gave one score for all its parts, which then share it evenly."""
     settled: bool = True
     """Whether nothing in this question, nor about the script as a whole, waits for a person."""
+    slip: Place | None = None
+    """The part and step of the `first_slip`."""
+    options: Mapping[str, Sequence[Option]] = field(default_factory=dict)
+    """Those of each part that is a choice."""
 
     @property
     def score(self) -> Fraction:

@@ -36,8 +36,6 @@ class Item:
     """The mean share of the points."""
     discrimination: float | None
     """The correlation with the total of the other questions."""
-    slips: list[tuple[str, int]]
-    mistakes: list[tuple[str, int]]
     variants: VariantEffect | None
 
 
@@ -80,8 +78,6 @@ def _item(exam: Exam, n: int, students: Sequence[StudentResult], discrimination:
         len(results),
         float(shares.mean()),
         discrimination,
-        Counter(result.first_slip for result in results if result.first_slip).most_common(1),
-        Counter(result.mistake[1] for result in results if result.mistake).most_common(3),
         variant_effect(shares, versions, [student.variant for student in students]),
     )
 

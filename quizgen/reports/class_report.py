@@ -11,6 +11,7 @@ from quizgen.render import fonts
 from quizgen.render.documents import templates_of
 from quizgen.render.html import HTML
 from quizgen.reports import analysis
+from quizgen.reports.losses import counted, losses
 
 
 def class_report(exam: Exam, students: Sequence[StudentResult]) -> str:
@@ -20,6 +21,8 @@ def class_report(exam: Exam, students: Sequence[StudentResult]) -> str:
         "pages/report.html.j2",
         paper=exam.paper,
         found=found,
+        losses=losses(exam, students),
+        penalised=counted(student.penalty for student in students if student.settled),
         points=points,
         median=float(np.median(found.totals)) if len(found.totals) else None,
         waiting=len(students) - len(found.totals),

@@ -201,7 +201,7 @@ def test_an_unmarked_essay_reaches_no_gradebook_student_or_statistic(example):
     report = (RESULTS / "report.html").read_text("utf-8")
     words = " ".join(re.sub("<[^>]*>", " ", report).split())
     assert "1 student, out of 25 points: mean 25.0" in words and "written 5 1 1.00" in words
-    assert "80 to under 90% 0 90 to 100% 1" in words
+    assert "80 to under 90% 0 of 1 90 to 100% 1 of 1" in words
 
 
 def test_settle_accepts_what_is_open_now_and_nothing_that_comes_later(example):

@@ -88,7 +88,7 @@ def test_grade_override_and_regrade(exam):
         ["Müller José", "", "00002", "", "", "12"]
     ]
     assert "00002,12,q1 10/10; q2 2/4" in (results / "moodle.csv").read_text("utf-8")
-    assert "100 × The constant term was not counted." in (results / "report.html").read_text("utf-8")
+    assert "<b>100 of 300</b>: The constant term was not counted." in (results / "report.html").read_text("utf-8")
     assert ("00005", "王=Li") in [row[:2] for row in load_workbook(results / "results.xlsx")["Scores"].values]
 
     api.override(folder, "1", "q1", 9, "P is on the back of the page")
