@@ -355,7 +355,10 @@ def reissue_link(exam: Location, student: str) -> "Link":
 
 
 def sittings(exam: Location) -> "list[Attendance]":
-    """Who has started a hosted exam, and whose sitting has ended. Those that have are filed in the record."""
+    """Who has started a hosted exam, and whose sitting has ended. Those that have are filed in the record.
+
+    It is empty for an exam that has not been hosted.
+    """
     from quizgen.intake.invigilation import attendance
 
     return attendance(Path(exam))

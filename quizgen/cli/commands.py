@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen import api
+from quizgen.cli import hosting
 from quizgen.cli.hosting import run_host, run_links, run_reopen, run_sittings  # noqa: F401
 from quizgen.cli.returns import released_lines, returned_lines
 from quizgen.cli.summary import summary
@@ -182,6 +183,7 @@ def run_grade(options: Namespace) -> None:
         print_json(results.data())
     else:
         _print_lines(summary(results, options.exam, lists_accepted=bool(options.settle or options.settle_student)))
+    hosting.print_still_sitting(options.exam)
 
 
 def run_scan(options: Namespace) -> None:
@@ -254,6 +256,7 @@ def run_extend(options: Namespace) -> None:
         print(f"Minutes allowed: {window.minutes}")
     if any(changes.values()):
         _print_next_step(options)
+        hosting.print_how_to_reopen(options.exam, options.student)
 
 
 def run_export(options: Namespace) -> None:

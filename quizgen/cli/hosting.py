@@ -1,6 +1,7 @@
 """The commands of a hosted exam: one call of the API each, and its result as text."""
 
 import json
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from quizgen import api
 from quizgen.errors import InputError
+from quizgen.exams.identifiers import id_key
 
 if TYPE_CHECKING:
     from quizgen.intake.invigilation import Attendance
@@ -46,6 +48,19 @@ def run_reopen(options: Namespace) -> None:
     _print_attendance(api.reopen(options.exam, *options.students, minutes=options.minutes))
 
 
+def print_still_sitting(exam: str) -> None:
+    """After a grading, in which they are missing."""
+    if count := sum(row.state in ("sitting", "reopened") for row in api.sittings(exam)):
+        print(f"Still sitting online, and not graded yet: {count}. See: quizgen sittings {exam}", file=sys.stderr)
+
+
+def print_how_to_reopen(exam: str, student: str) -> None:
+    """After an extension, which does not by itself undo the end of a sitting."""
+    for row in api.sittings(exam):
+        if row.state in ("handed in", "ended") and id_key(row.student) == id_key(student):
+            print(f"Their online sitting has ended. To let them go on, run: quizgen reopen {exam} {row.student}")
+
+
 def _print_attendance(rows: Sequence["Attendance"]) -> None:
     width = max((len(row.student or row.variant) for row in rows), default=0)
     for row in rows:
@@ -59,4 +74,4 @@ def _print_attendance(rows: Sequence["Attendance"]) -> None:
             f"{row.student or row.variant:{width}}  {row.state:11}  {', '.join(filter(None, [boxes, when]))}".rstrip()
         )
     counts = Counter(row.state for row in rows)
-    print(", ".join(f"{count} {state}" for state, count in counts.items()) or "There is no such sitting.")
+    print(", ".join(f"{count} {state}" for state, count in counts.items()) or "There is no sitting to show.")

@@ -79,17 +79,25 @@ def publish(exam: Exam, sittings: Sittings, instructor: Path) -> list[Link]:
         known = {position for (position,) in sittings.run("SELECT position FROM link")}
         for position in linked_papers(exam).keys() - known:
             issue(sittings, position)
+    with sittings.transaction():  # Of two commands that write the file, the later must not write the older links.
+        links = _links(exam, sittings)
+        rows = [(inert(each.student), inert(each.name), each.link) for each in links]
+        _write(instructor / FILE, as_csv([("student", "name", "link"), *rows]))
+    return links
+
+
+def _links(exam: Exam, sittings: Sittings) -> list[Link]:
     site = sittings.setting("url") or sittings.setting("address") or f"http://127.0.0.1:{PORT}/"
     valid = dict(sittings.run("SELECT position, secret FROM link WHERE revoked IS NULL"))
-    links = [
+    return [
         Link(variant.student.id or variant.code, variant.student.name, f"{site}s/{valid[n]}" if n in valid else "")
         for n, variant in linked_papers(exam).items()
     ]
-    table = as_csv(
-        [("student", "name", "link"), *((inert(each.student), inert(each.name), each.link) for each in links)]
-    )
-    if not (instructor / FILE).is_file() or (instructor / FILE).read_bytes() != table:
-        with staging.scratch_in(instructor) as scratch:
+
+
+def _write(path: Path, table: bytes) -> None:
+    """Only its owner can read it."""
+    if not path.is_file() or path.read_bytes() != table:
+        with staging.scratch_in(path.parent) as scratch:
             (scratch / FILE).touch(mode=0o600)
-            staging.move(staging.write_durably(scratch / FILE, table), instructor / FILE)
-    return links
+            staging.move(staging.write_durably(scratch / FILE, table), path)

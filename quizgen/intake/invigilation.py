@@ -15,7 +15,7 @@ from quizgen.errors import InputError
 from quizgen.exams import links
 from quizgen.exams.deadlines import Window, window
 from quizgen.exams.entries import Decision
-from quizgen.exams.exam import Exam, Variant, instructor_folder, open_exam
+from quizgen.exams.exam import Exam, instructor_folder, open_exam
 from quizgen.exams.links import Link
 from quizgen.exams.record import FILE as RECORD
 from quizgen.exams.record import reading
@@ -68,9 +68,10 @@ def change_link(folder: Path, student: str, *, reissue: bool) -> Link:
 
 
 def attendance(folder: Path) -> list[Attendance]:
+    """Nobody's, if the exam has not been hosted."""
     instructor = instructor_folder(folder)
     if not (instructor / FILE).exists():
-        raise InputError("this exam has not been hosted", str(folder))
+        return []
     file_sittings(folder)
     with reading(instructor / RECORD) as record:
         extensions = record.decisions("extension")
@@ -102,7 +103,7 @@ def _attendance(sitting: HostedSitting, allowed: Window) -> Attendance:
 def end_sittings(folder: Path, students: Sequence[str]) -> list[Attendance]:
     """Those of these students, or with none all that are under way."""
     with _hosted(folder) as (exam, sittings):
-        chosen = [_sitting_of(exam, sittings, typed) for typed in students] or sittings.unended()
+        chosen = _sittings_of(exam, sittings, students) or sittings.unended()
         ends = {sitting.variant: time.time() for sitting in chosen if sitting.ended is None}
     file_sittings(folder)  # One whose time is up ends at its own deadline.
     with _hosted(folder) as (_, sittings):
@@ -117,7 +118,7 @@ def reopen(folder: Path, students: Sequence[str], minutes: int | None) -> list[A
     with exam_at_hand(folder) as (exam, record), Sittings(instructor, exam.id) as sittings:
         terms, extensions = read_terms(exam, instructor), record.decisions("extension")
         with sittings.transaction():
-            chosen = [_sitting_of(exam, sittings, typed) for typed in students] or _cut_short(exam, sittings)
+            chosen = _sittings_of(exam, sittings, students) or _cut_short(exam, sittings)
             for sitting in chosen:
                 sittings.put(_reopened(sitting, _window(exam, terms, extensions, sitting), minutes))
         take_in(exam, record, instructor)
@@ -148,6 +149,11 @@ def _reopened(sitting: HostedSitting, allowed: Window, minutes: int | None) -> H
     return replace(sitting, started=None, ended=None, is_handed_in=False, round=sitting.round + 1, used=used)
 
 
+def _sittings_of(exam: Exam, sittings: Sittings, students: Sequence[str]) -> list[HostedSitting]:
+    found = (_sitting_of(exam, sittings, typed) for typed in students)
+    return list({sitting.variant: sitting for sitting in found}.values())
+
+
 def _sitting_of(exam: Exam, sittings: Sittings, typed: str) -> HostedSitting:
     """With no roster, a student may also be named by the ID that they typed."""
     signed = (
@@ -157,7 +163,6 @@ def _sitting_of(exam: Exam, sittings: Sittings, typed: str) -> HostedSitting:
         raise InputError(
             f"several sittings have this ID; name one of {', '.join(s.variant for s in signed)}", typed[:80]
         )
-    variant: Variant | None = None if signed else exam.variants[links.position_of(exam, typed)]
-    if sitting := sittings.of(variant.code) if variant else signed[0]:
+    if sitting := signed[0] if signed else sittings.of(exam.variants[links.position_of(exam, typed)].code):
         return sitting
     raise InputError("this student has not started", typed[:80])

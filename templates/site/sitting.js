@@ -6,7 +6,7 @@
 // reloads and for as long as the server is away, until a reply shows that the server has it. Only the server ends a
 // sitting. When the clock reaches zero the page just stops taking input, and asks.
 const AFTER_EDIT = 600, AFTER_FAILURE = 2000, WHEN_IDLE = 15000, PATIENCE = 10000;
-const MOST_CHARACTERS = 60000; // In one request.
+const MOST_CHARACTERS = 45000; // In one request, which may have 300,000 bytes.
 
 function sit(form) {
   let state = JSON.parse(form.dataset.state);

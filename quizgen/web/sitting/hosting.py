@@ -64,6 +64,7 @@ class HostedExam:
     def __init__(self, folder: Path) -> None:
         self.folder, self.instructor = folder, frozen.instructor_folder(folder)
         self._seen = self._signatures()
+        self._needed = [path for name in (scheme.FILE, record.FILE) if (path := self.instructor / name).exists()]
         self._papers_seen, self._standing = self._seen[0], self._read(Papers(open_exam(folder)))
         self.sittings = Sittings(self.instructor, self._standing.papers.exam.id)
         self._reader, self._lock = ThreadPoolExecutor(1), threading.Lock()
@@ -86,7 +87,14 @@ class HostedExam:
         paths = (self.instructor / name for name in (frozen.FILE, scheme.FILE, record.FILE))
         return [*map(_signature, paths), time.monotonic() // 10]
 
+    def _require_files(self) -> None:
+        """Without them, sittings would end by the paper's own due time, and with no extension."""
+        for path in self._needed:
+            if not path.exists():
+                raise InputError("this is gone; until it is back, sittings go on but are not filed", str(path))
+
     def _read(self, papers: Papers) -> Standing:
+        self._require_files()
         with record.reading(self.instructor / record.FILE) as stored:
             extensions, has_releases = stored.decisions("extension"), bool(stored.decisions("release"))
         return Standing(papers, read_scheme(papers.exam, self.instructor), extensions, has_releases)
@@ -109,10 +117,11 @@ class HostedExam:
     def keep_filing(self) -> None:
         """Bring ended sittings into the record, for ever. Only this thread waits for the record's lock."""
         while True:
-            self._reporting(self._file)
+            self._reporting(self.file)
             time.sleep(ROUND_SECONDS)
 
-    def _file(self) -> None:
+    def file(self) -> None:
+        self._require_files()
         file_sittings(self.folder, self.standing().papers.exam)
 
     def prepare_papers(self) -> None:

@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 from quizgen.errors import InputError
 from quizgen.exams import links
-from quizgen.intake.filing import file_sittings
 from quizgen.web import server
 from quizgen.web.sitting.app import create_app
 from quizgen.web.sitting.hosting import HostedExam
@@ -42,7 +41,7 @@ def host(folders: Sequence[Path], *, host: str, port: int, names: Sequence[str],
     server.run(app, listener, THREADS, channel_timeout=IDLE_SECONDS, cleanup_interval=5, **_room_for_a_class())
     for exam in exams:
         with exam.sittings:
-            file_sittings(exam.folder)
+            exam.file()
 
 
 def _require_own_links(exams: Sequence[HostedExam]) -> None:
