@@ -43,5 +43,13 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="session")
+def nginx():
+    executable = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not executable or not shutil.which("openssl"):
+        _missing("nginx or openssl is not installed (Debian: nginx-light, openssl), so the proxy cannot be tested")
+    return executable
+
+
 def _missing(reason):
     (pytest.fail if os.environ.get("QUIZGEN_NO_SKIPS") else pytest.skip)(reason)
