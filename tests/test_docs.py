@@ -51,8 +51,9 @@ def test_the_file_formats_examples(quizgen, capsys):
     assert capsys.readouterr().out.count(" 70 70\n") == 2
 
 
-def test_the_guide_s_paper_is_the_example():
-    assert blocks(ROOT / "docs" / "papers.md", "toml") == [(ROOT / "docs/example/own/exam.toml").read_text("utf-8")]
+@pytest.mark.parametrize("page, paper", [("papers.md", "own/exam.toml"), ("deadlines.md", "homework/homework.toml")])
+def test_the_guide_s_paper_is_the_example(page, paper):
+    assert blocks(ROOT / "docs" / page, "toml") == [(ROOT / "docs/example" / paper).read_text("utf-8")]
 
 
 def test_the_gallery_is_that_of_the_catalogue():

@@ -120,10 +120,10 @@ class Timekeeper:
 
     @cached_property
     def _stamps(self) -> dict[int, list[Timestamp | None]]:
-        """By submission, one for each row that has any text for its time."""
+        """By submission, one for each row that has a digit in its time: a column `Submitted` may only say yes."""
         found: dict[int, list[Timestamp | None]] = {number: [] for number in self.entries.submissions}
         for script in self.entries.scripts:
-            if script.time:
+            if any(map(str.isdecimal, script.time)):
                 found[script.submission].append(timestamp(script.time))
         return found
 

@@ -71,6 +71,16 @@ def test_an_exam_of_format_3_with_a_scanned_page_in_a_record_of_format_2(quizgen
     assert api.redraw("exam", "0203").questions and api.reprint("exam", formats=["md"]).papers == 4
 
 
+def test_an_exam_of_format_4_with_a_due_time_and_an_extension(quizgen):
+    """The example of the guide to deadlines: 0102 was right too late, 0103 is in the second day, and 0104 has an extension."""
+    shutil.copytree(SAMPLES / "format-4" / "instructor", INSTRUCTOR)
+    for _ in "with marking.toml", "by the frozen paper alone":
+        grade()
+        assert exported() == {"0101": 10, "0102": 0, "0103": 8, "0104": 10}
+        (INSTRUCTOR / "marking.toml").write_text("")
+    assert str(api.extend("exam", "0104").closes) == "2026-03-14 18:00:00+01:00"
+
+
 def test_a_newer_format_is_refused(quizgen):
     shutil.copytree(SAMPLES / "format-1-graded" / "instructor", INSTRUCTOR)
     (INSTRUCTOR / "exam.json").write_text('{"format": 99}')

@@ -205,7 +205,7 @@ def test_the_server_s_clock_is_exact():
 def test_a_table_with_no_times_and_the_instructor_s_entries_are_never_late():
     late = table("form.csv", row("3", DAYS_LATE_24, RIGHT | {"q1.P": ""}), row("4", DAYS_LATE_24))
     mine = table("mine.csv", row("2", DAYS_LATE_24), {"student": "3", "q1.score": "5"}, row("4", ""))
-    results = grade(table("typed.csv", {"student": "1"} | RIGHT), late, marks=[mine])
+    results = grade(table("typed.csv", {"student": "1", "Submitted": "yes"} | RIGHT), late, marks=[mine])
     assert exported() == {"1": 10, "2": 10, "3": 5} and waits(results) == {"4": {"late script"}}
     assert results.review[0].kind == "untimed script"
 
