@@ -106,7 +106,7 @@ class ShownQuestion:
 
 @dataclass(frozen=True)
 class MarkedScript:
-    """Its solutions have their plots only if it `draws_plots`, as those are slow to draw."""
+    """Plots are slow to draw, so a solution has them only with `draws_plots`, and where points were lost."""
 
     exam: Exam
     scheme: Scheme
@@ -120,7 +120,12 @@ class MarkedScript:
         return [
             ShownQuestion(
                 QuestionView(
-                    n, each.question, templates, draws_plots=self.draws_plots, marks=each.marks, policy=policy
+                    n,
+                    each.question,
+                    templates,
+                    draws_plots=self.draws_plots and each.result.share < 1,
+                    marks=each.marks,
+                    policy=policy,
                 ),
                 each,
                 self.scheme.correction(self.result.variant, n),

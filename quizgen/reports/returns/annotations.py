@@ -36,7 +36,15 @@ class Sign:
     right: float
     bottom: float
     is_row: bool
+    is_bubble: bool
     is_first_slip: bool
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        """On the top right corner. A bubble's is clear of it, and a dash is kept off the box's outline."""
+        if self.is_bubble:
+            return self.right + 3, self.top - 2
+        return (self.right - 7, self.top + 5) if self.verdict == Verdict.BLANK else (self.right - 1.5, self.top)
 
 
 @dataclass(frozen=True)
@@ -93,7 +101,7 @@ def _signs_of(question: ShownQuestion, shown: ShownPart, boxes: Sequence[Printed
     assert marks
     cells, fields = marks.parts[part.name].cells, question.marked.entered.parts[part.name].fields
     rows = _rows_of_run([cell.text for cell in cells.values()], fields) if part.is_run else {}
-    slip = marks.first_slip if question.is_explained else None
+    slip = marks.first_slip if question.is_explained and not question.view.is_one_choice else None
     for (step, _), group in groupby(boxes, lambda box: (position_of(box.field)[: len(part.axes)], round(box.y))):
         index = rows.get(step) if part.is_run else step
         row = list(group)
@@ -106,7 +114,7 @@ def _signs_of(question: ShownQuestion, shown: ShownPart, boxes: Sequence[Printed
         # A row that is not right gets one sign, as some of its boxes may be.
         for span in [[box] for box in signed] if is_choice or verdict == Verdict.CORRECT else [signed]:
             right, bottom = span[-1].x + span[-1].width, span[-1].y + span[-1].height
-            yield Sign(verdict.value, span[0].x, span[0].y, right, bottom, len(span) > 1, is_slip)
+            yield Sign(verdict.value, span[0].x, span[0].y, right, bottom, len(span) > 1, is_choice, is_slip)
 
 
 def _filled(bubbles: Sequence[PrintedBox], boxes: Sequence[PrintedBox], answer: str) -> list[PrintedBox]:
@@ -139,7 +147,7 @@ def _scores(script: MarkedScript, boxes: Sequence[PrintedBox]) -> Iterator[Score
         whole = f"{points_text(question.result.score)}/{points_text(question.result.points)}"
         for part, box in here[:1] if question.result.is_marked_whole else here:
             label = f"{question.view.number}{part.view.letter if part.score else ''}"
-            yield Score(label, (part.score or whole) + "*" * (part.mark.by != "quizgen"), box.y + LINE / 2)
+            yield Score(label, (part.score or whole) + "*" * (part.mark.by in ("hand", "override")), box.y + LINE / 2)
 
 
 def _spread(scores: Sequence[Score], height: float) -> list[Score]:
