@@ -56,7 +56,7 @@ function sit(form) {
     isBusy = true;
     draft.merge(draft.shelf.boxes());
     try {
-      const [sent, replying] = post({ signal: AbortSignal.timeout(PATIENCE) });
+      const [sent, replying] = post({ signal: AbortSignal.timeout?.(PATIENCE) });
       const reply = await replying;
       if (reply.ok) receive(await reply.json());
       if (reply.ok && wish === sent) wish = {};
