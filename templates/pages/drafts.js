@@ -157,8 +157,13 @@ function isTick(input) {
 
 /** Keep the box in focus, and the note under it, above the bar at the foot of the window. */
 function keepClearOf(bar) {
-  const pad = () => (document.documentElement.style.scrollPaddingBottom = `${bar.offsetHeight + 40}px`);
-  new ResizeObserver(pad).observe(bar);
+  new ResizeObserver(() => {
+    document.documentElement.style.scrollPaddingBottom = `${bar.offsetHeight + 40}px`;
+    const box = document.activeElement.closest(".part input");
+    if (box && box.getBoundingClientRect().top > 0 && box.getBoundingClientRect().top < innerHeight) {
+      box.scrollIntoView({ block: "nearest" }); // A warning has made the bar taller.
+    }
+  }).observe(bar);
   addEventListener("keyup", ({ key, target }) => {
     if (key === "Tab" && target.closest(".part")) target.scrollIntoView({ block: "nearest" });
   });

@@ -86,7 +86,15 @@ function sit(form) {
     return wish.hand_in ? "handing-in" : draft.unsaved().length ? "saving" : "saved";
   }
 
+  /** Readings take up room, which must not move what the student is working in. */
   function show() {
+    const focused = document.activeElement;
+    const before = focused.getBoundingClientRect().top;
+    showState();
+    if (focused.closest("section") && before > 0 && before < innerHeight) scrollBy(0, focused.getBoundingClientRect().top - before);
+  }
+
+  function showState() {
     const isLocked = state.closed || isOver() || trouble === "revoked";
     draft.lock(isLocked);
     draft.label(state.closed ? "closed" : trouble ? "unsaved" : "saving", state.readings);

@@ -287,6 +287,19 @@ def test_the_bar_never_hides_the_box_in_focus(place, tab):
     assert page.evaluate("scrollY > innerHeight && document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.parametrize("place", ["mock"], indirect=True)
+def test_readings_that_appear_above_do_not_move_the_box_in_focus(place, tab):
+    place.begin(page := tab())
+    page.evaluate("void (window.send = fetch, fetch = () => Promise.reject())")
+    box(page, A).fill("abc")
+    box(page, D).focus()
+    before = box(page, D).bounding_box()["y"]
+    page.evaluate("void (fetch = send)")
+    look_again(page)
+    expect(page.locator('[data-panel="q1.alpha"]')).to_contain_text("abc")
+    assert box(page, D).bounding_box()["y"] == pytest.approx(before, abs=1)
+
+
 def test_an_unnamed_paper_shows_a_draft_only_to_its_own_id(tab, tmp_path):
     paper = Paper(tmp_path, variants=1)
     first = tab(paper.address)
