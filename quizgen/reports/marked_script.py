@@ -73,6 +73,18 @@ class ShownPart:
         return is_calculated and is_answered and not self.is_overruled and not self.is_unchecked
 
     @property
+    def is_quoted(self) -> bool:
+        """Whether the answer is shown whole: where it has no verdicts, or could not be divided into entries."""
+        cells = (
+            self.question.marks.parts[self.view.part.name].cells if self.question.marks and self.has_verdicts else {}
+        )
+        return bool(self.typed) and not self.is_unchecked and not any(c.text and c.counts for c in cells.values())
+
+    @property
+    def is_only_on_the_scan(self) -> bool:
+        return self.is_scanned and not (self.mark.is_blank or self.has_verdicts or self.is_quoted)
+
+    @property
     def rubric(self) -> list[RubricMark]:
         return [replace(line, text=_printable(line.text)) for line in self.mark.rubric]
 

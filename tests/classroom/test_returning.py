@@ -117,6 +117,11 @@ def test_people_s_text_stays_text_whatever_is_in_it(returned):
     assert all(np.array(each.render().to_pil())[:, -30:].min() == 255 for each in pages), "text runs off the page"
 
 
+def test_an_answer_that_could_not_be_read_is_quoted(returned):
+    grade(marks=[table("later.csv", {"student": "0102", "q1.alpha": "7001, 7002, 7003"})], settle=["0102"])
+    assert "7001, 7002, 7003" in text_of(api.return_scripts("exam").files["0102"])
+
+
 def test_rubric_lines_are_in_the_pdf_and_on_the_feedback_page(returned):
     exam = open_exam(Path("exam"))
     rubric = Rubrics(exam.paper, []).of(3, exam.questions(exam.assigned("0103"))[2], "text")
