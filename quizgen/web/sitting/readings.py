@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from quizgen.answers import numbers
+from quizgen.answers.discrete import Prose
 from quizgen.answers.entry import Entry
 from quizgen.answers.fields import part_of, position_of
 from quizgen.answers.grammar import UnreadableError, excerpt
@@ -30,7 +31,9 @@ def read_boxes(views: Sequence[QuestionView], answers: Mapping[str, str]) -> tup
         typed.setdefault(part_of(field), []).append((field, text))
     readings: dict[str, str] = {}
     faults = {}
-    for part in (part for view in views for part in view.parts if part.name in typed and part.control != "prose"):
+    for part in (part for view in views for part in view.parts if part.name in typed):
+        if isinstance(part.part.kind, Prose):
+            continue
         boxes, fault = _guarded(part, tuple(typed[part.name]))
         readings |= boxes
         if fault:
