@@ -41,6 +41,7 @@ __all__ = [
     "check",
     "choose",
     "contents",
+    "desk",
     "end_sittings",
     "export",
     "extend",
@@ -252,6 +253,30 @@ def scan(exam: Location, *files: Location, feedback: bool = True, workers: Worke
     from quizgen.reports import runs, scanning
 
     return scanning.scan(runs.Run(Path(exam), workers, False, False, feedback), [Path(path) for path in files])
+
+
+def desk(
+    exam: Location,
+    *,
+    port: int = 8001,
+    host: str = "127.0.0.1",
+    names: Sequence[str] = (),
+    markers: Sequence[str] = (),
+    opens_browser: bool = False,
+    workers: Workers = Workers(0),
+) -> None:
+    """Run the markers' site until it is interrupted. It prints its link, and one for each further marker."""
+    from quizgen.web.desk.serving import serve
+
+    serve(
+        Path(exam),
+        host=host,
+        port=port,
+        names=names,
+        markers=markers,
+        opens_browser=opens_browser,
+        workers=workers.count,
+    )
 
 
 def return_scripts(

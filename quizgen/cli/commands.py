@@ -202,6 +202,18 @@ def _print_lines(lines: Iterable[str]) -> None:
         print("".join(c if c.isprintable() else " " for c in line))
 
 
+def run_desk(options: Namespace) -> None:
+    api.desk(
+        options.exam,
+        port=options.port,
+        host=options.host,
+        names=options.name,
+        markers=options.marker,
+        opens_browser=not options.no_browser,
+        workers=workers(options),
+    )
+
+
 def run_return(options: Namespace) -> None:
     returned = api.return_scripts(
         options.exam, moodle=options.moodle, upload_limit=options.upload_limit, workers=workers(options)

@@ -128,6 +128,22 @@ def parser() -> argparse.ArgumentParser:
         "--no-feedback", action="store_true", help="write no pages for students, and remove the last run's"
     )
 
+    sub = command("desk", "settle, mark and return an exam's scripts in the browser", "--workers")
+    sub.add_argument("exam", metavar="DIR")
+    sub.add_argument(
+        "--port", type=whole(0, 65535), default=8001, metavar="N", help="default: 8001; 0 takes a free one"
+    )
+    sub.add_argument(
+        "--marker", action="append", default=[], metavar="NAME", help="give this marker a link of their own"
+    )
+    sub.add_argument(
+        "--host", default="127.0.0.1", help="an address that markers can reach (default: this computer only)"
+    )
+    sub.add_argument(
+        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
+    )
+    sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
     sub = command("return", "grade, and write each settled student's marked script as a PDF", "--json", "--workers")
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("--moodle", metavar="FILE", help="an assignment's grading worksheet, to zip the PDFs for it")

@@ -35,6 +35,7 @@ SCAN_TABLES = {
     "box": "number INTEGER PRIMARY KEY, page INTEGER REFERENCES page, field TEXT, choice TEXT, holds TEXT, candidates TEXT, doubt TEXT, crop BLOB",
 }  # fmt: skip
 """Since version 2, as is the column `pages` of a submission. Its column `marker` came with version 3."""
+WITHDRAWN = "SELECT CAST(value AS INTEGER) FROM decision WHERE kind = 'withdrawal'"
 
 
 class ExamRecord:
@@ -117,13 +118,34 @@ class ExamRecord:
             known.pages if len(known.pages) == self.extent[2] else self._pages(),
         )
 
-    def decisions(self, *kinds: str) -> list[Decision]:
-        """Those of these kinds that have not been withdrawn, oldest first. It is much quicker than `entries`."""
+    def decisions(self, *kinds: str, after: int = 0) -> list[Decision]:
+        """Those of these kinds that have not been withdrawn, but for the record's first `after`, oldest first.
+
+        It is much quicker than `entries`.
+        """
         query = (
-            f"SELECT * FROM decision WHERE kind IN ({', '.join('?' * len(kinds))}) AND coalesce(submission, 0) "
-            "NOT IN (SELECT CAST(value AS INTEGER) FROM decision WHERE kind = 'withdrawal') ORDER BY rowid"
+            f"SELECT * FROM decision WHERE rowid > ? AND kind IN ({', '.join('?' * len(kinds))}) "
+            f"AND coalesce(submission, 0) NOT IN ({WITHDRAWN}) ORDER BY rowid"
         )
-        return [Decision(**row) for row in self._database.execute(query, kinds)]
+        return [Decision(**row) for row in self._database.execute(query, [after, *kinds])]
+
+    def actions(self, *, marker: str = "", up_to: int = 0, most: int = 1) -> list[Submission]:
+        """The last actions at the desk, the latest first: everyone's or one marker's, and those `up_to` a number or all."""
+        query = (
+            "SELECT * FROM submission WHERE marker != '' AND :marker IN ('', marker) "
+            "AND (number <= :up_to OR :up_to = 0) ORDER BY number DESC LIMIT :most"
+        )
+        rows = self._database.execute(query, {"marker": marker, "up_to": up_to, "most": most})
+        return [Submission(**row) for row in rows]
+
+    def decided_in(self, submission: int) -> list[Decision]:
+        rows = self._database.execute("SELECT * FROM decision WHERE submission = ? ORDER BY rowid", [submission])
+        return [Decision(**row) for row in rows]
+
+    def page(self, number: int) -> Page | None:
+        """Without its parts and boxes."""
+        query = "SELECT number, submission, position, status, variant, print, page FROM page WHERE number = ?"
+        return next((Page(**row) for row in self._database.execute(query, [number])), None)
 
     def numbers(self) -> dict[str, int]:
         """The number of the first submission with each digest, withdrawn or not."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import sha256
 
@@ -47,24 +47,21 @@ class Rubrics:
         self._paper = paper
 
     def of(self, number: int, question: Question, part: str) -> Rubric:
-        problem, translate = question.problem, translator(self._paper.language, self._paper.catalogue.folders)
-        printed = problem.exercise.rubric(problem.given, problem.trace, part) or [(ONLY_LINE, Fraction(1))]
-        gist = question.bank_id or problem.exercise.name, [text.text for text, _ in printed]
-        name, total = f"q{number}.{part}/{sha256(repr(gist).encode()).hexdigest()[:8]}", sum(w for _, w in printed)
+        translate = translator(self._paper.language, self._paper.catalogue.folders)
+        printed = question.rubric(part) or [(ONLY_LINE, Fraction(1))]
+        gist = question.bank_id or question.problem.exercise.name, [text.text for text, _ in printed]
+        name = f"q{number}.{part}/{sha256(repr(gist).encode()).hexdigest()[:8]}"
         lines = {
-            str(n): Line(str(n), " ".join(text.markdown(translate).split()), Fraction(weight, total))
-            for n, (text, weight) in enumerate(printed, 1)
+            str(n): Line(str(n), " ".join(text.markdown(translate).split()), share)
+            for n, (text, share) in enumerate(printed, 1)
         }
         for change in self.changes:
             rubric, _, line = change.field.rpartition("/")
             if rubric == name and (not line or line in lines):
                 line, (typed, share) = line or f"a{change.submission}", json.loads(change.value)
-                lines[line] = Line(line, markdown(typed) or _printed(lines, line), Fraction(share), typed)
+                reworded = Line(line, markdown(typed), Fraction(share), typed)
+                lines[line] = reworded if typed else replace(lines[line], share=Fraction(share))
         return Rubric(name, list(lines.values()))
-
-
-def _printed(lines: dict[str, Line], line: str) -> str:
-    return lines[line].text if line in lines else ""
 
 
 def line_decision(rubric: Rubric, line: str, typed: str, share: Fraction) -> Decision:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from quizgen.answers.fields import from_fields, part_of, position_of
 from quizgen.answers.grammar import UnreadableError
 from quizgen.answers.kind import RowKind
+from quizgen.answers.reader import values
 from quizgen.answers.tables import Boxes, Unread, as_text, read_answer
 from quizgen.core.exercise import Problem
 
@@ -21,6 +22,8 @@ class UnreadPiece:
     text: str
     reason: str
     boxes: tuple[str, ...] = ()
+    is_short: bool = False
+    """Whether its only fault is that some of those are empty."""
 
 
 def unread_pieces(problem: Problem, name: str, fields: Mapping[str, str]) -> Iterator[UnreadPiece]:
@@ -39,7 +42,11 @@ def unread_pieces(problem: Problem, name: str, fields: Mapping[str, str]) -> Ite
         items = range(len(part.kind.headings)) if isinstance(part.kind, RowKind) else ()
         for index, cell in unread.items():
             field = ".".join([subject, *map(str, index)])
-            yield UnreadPiece(field, cell.text, cell.reason.plain(), tuple(f"{field}.{n}" for n in items))
+            boxes = tuple(f"{field}.{n}" for n in items)
+            is_short = isinstance(part.kind, RowKind) and all(
+                values.plain(part.kind.item, fields[box]) for box in boxes if box in fields
+            )
+            yield UnreadPiece(field, cell.text, cell.reason.plain(), boxes, is_short)
 
 
 def step_field(problem: Problem, field: str) -> str:

@@ -15,6 +15,7 @@ from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
 from quizgen.marking.examiner import mark
 from quizgen.marking.marks import Marks
+from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue, blaming
 from quizgen.papers.framing import Framing
 
@@ -62,6 +63,11 @@ class Question:
     @cached_property
     def key(self) -> dict[str, Any]:
         return {name: self.problem.answer(name) for name in self.weights}
+
+    def rubric(self, name: str) -> list[tuple[Message, Fraction]]:
+        """The lines that the exercise gives for a written part, each with its share of the part's points."""
+        lines = self.problem.exercise.rubric(self.problem.given, self.problem.trace, name)
+        return [(text, Fraction(weight, sum(each for _, each in lines))) for text, weight in lines]
 
     def mark(self, answers: Mapping[str, Any], digits: int) -> Marks:
         """The marks of the calculated parts."""

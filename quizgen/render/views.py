@@ -55,6 +55,8 @@ class QuestionView:
     """Plots are slow to draw, so a solution may go without."""
     marks: Marks | None = None
     policy: Policy = Policy()
+    shows_rubrics: bool = True
+    """A page that has the rubric as the markers left it has no use for the printed one."""
 
     @property
     def title(self) -> str:
@@ -105,6 +107,11 @@ class QuestionView:
     def solution(self) -> list[Block]:
         problem = self.question.problem
         text = self._call("solution", problem.given, problem.options, problem.trace)
+        for part in self.parts if self.shows_rubrics else ():
+            if part.control == "prose" and (lines := self.question.rubric(part.part.name)):
+                text += "\n\n" + self.with_pictures(
+                    self.templates.render("pages/rubric.md.j2", label=part.label, lines=lines)
+                )
         return blocks.split(text, lambda name: self._picture(name, problem.sketch, with_plots=self.draws_plots))
 
     @property

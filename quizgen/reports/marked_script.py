@@ -138,6 +138,7 @@ class MarkedScript:
                     draws_plots=self.draws_plots and each.result.share < 1,
                     marks=each.marks,
                     policy=policy,
+                    shows_rubrics=not any(part.rubric for part in each.result.parts.values()),
                 ),
                 each,
                 self.scheme.correction(self.result.variant, n),

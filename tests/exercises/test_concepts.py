@@ -12,6 +12,7 @@ from quizgen.errors import InputError
 from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
 from quizgen.render.templating import templates
+from quizgen.render.views import QuestionView
 
 CATALOGUE = Catalogue()
 PRIMES = {"prompt": "Which is prime?", "choices": ["four", "five", "six", "seven, 100% so"], "correct": 2}
@@ -59,11 +60,11 @@ def test_a_choice_that_depends_on_its_place_is_not_shuffled(choice):
 
 def test_rubric_is_printed_in_percentages():
     question = posed("written", PROOF)
-    problem = question.problem
-    solution = templates().call("exercises/written.md.j2", "solution", problem.given, problem.options, problem.trace)
+    solution = QuestionView(1, question, templates()).solution
     assert question.is_marked_by_hand
     assert "By induction." in solution
     assert "- **33.3%** The base\n- **66.7%** The step" in solution
+    assert "33.3%" not in str(QuestionView(1, question, templates(), shows_rubrics=False).solution)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """A question that asks for an explanation or a derivation, which a person marks against a rubric."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from quizgen.core import Exercise, Message, NoOptions, Part, Prose, Size, Trace, Work, integers, text
 from quizgen.exercises.concepts._text import QUESTION, require_text
@@ -24,7 +23,6 @@ def parts(given: Given, options: NoOptions) -> list[Part]:
 
 def solve(given: Given, options: NoOptions, work: Work) -> None:
     work.step("text", (), "\n\n".join(given.answer))
-    work.note("percentages", (), [Fraction(100 * mark, sum(given.marks)) for mark in given.marks])
 
 
 def rubric(given: Given, trace: Trace, part: str) -> list[tuple[Message, int]]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from quizgen.answers import numbers
 from quizgen.answers.discrete import Choice, Subset
 from quizgen.answers.grammar import Tree
 from quizgen.core import arithmetic
@@ -116,14 +115,6 @@ class _Writer:
         if step.model_answer:
             yield Joined("### ", Message("Model answer"))
         yield from (*self.text(step.model_answer), *self.text(step.explanation))
-        yield Joined("### ", Message("Rubric"))
-        yield Message("Each line earns its share of this part's points. Any other correct argument earns the same.")
-        total = sum(points for _, points in step.rubric)
-        lines = [
-            Joined(f"\n- **{numbers.decimal(100 * points / total, 3)}%** ", *self.text(line))
-            for line, points in step.rubric
-        ]
-        yield Joined(*lines)
 
 
 def _has_names(tree: Tree) -> bool:

@@ -1,0 +1,128 @@
+"""One student's whole script: say which counts and whose it is, change a mark or an answer, and reply to an appeal."""
+
+from fractions import Fraction
+from typing import Any, cast
+
+from flask import Blueprint, abort, redirect, request
+
+from quizgen.core.reading import rational
+from quizgen.errors import InputError
+from quizgen.exams import codes
+from quizgen.exams.entries import Decision
+from quizgen.intake.columns import column_of
+from quizgen.papers.points import points_text
+from quizgen.web.desk import queues, scores
+from quizgen.web.desk.actions import change
+from quizgen.web.desk.queues import QUEUES
+from quizgen.web.desk.site import PATIENCE, address, desk, exam, page, pass_over, reply, save, typed
+from quizgen.web.desk.tasks import Queue, task_key
+from quizgen.web.desk.tiles import LONGEST_ENTRY, known_student
+
+pages = Blueprint("scripts", __name__)
+
+
+def _queue() -> Queue | None:
+    """The queue that the marker is working through, if they did not ask for this script by name."""
+    queue = cast(Queue, request.args.get("queue"))
+    return queue if queue in QUEUES and QUEUES[queue].screen == "script" else None
+
+
+@pages.get("/script")
+def show() -> Any:
+    student, queue = request.args.get("student", ""), _queue()
+    if queue:
+        offers = list(queues.open_tasks(queue))
+        own = [offer for offer in offers if offer[0].student == student]
+        groups = queues.hand_out(own, 1, again=True) or queues.hand_out(offers, 1, again="again" in request.args)
+        if not groups:
+            return redirect("next")
+        student = groups[0][0][0].student
+    number = request.args.get("question", 0, type=int) if student == request.args.get("student") else 0
+    view = desk().board.script(exam().student_key(student), number)
+    held = [task_key(view.student, queue)] if queue else []
+    here = {"student": view.student, "queue": queue}
+    return page("script", view=view, queue=queue and QUEUES[queue], held=held, here=here, students=exam().students)
+
+
+def _student() -> str:
+    return request.args.get("student") or abort(400)
+
+
+def _field() -> str:
+    """The question or part that the form is about."""
+    field = request.form.get("field", "")
+    return field if column_of(exam(), f"{field}.score") else abort(400)
+
+
+def _decide(summary: str, *decisions: Decision, token: str = "", student: str = "") -> Any:
+    """Save, and go back to the script, or on through the queue once nothing of it is left there."""
+    notices = save(summary, [change(request.form.get("seen", 0, type=int), token, *decisions)])
+    if _queue():
+        desk().board.catch_up(PATIENCE, [exam().student_key(_student())])
+    following = address("script", student=student or _student(), queue=_queue(), question=request.args.get("question"))
+    return reply(following, notices)
+
+
+@pages.post("/later")
+def leave() -> Any:
+    pass_over([task_key(_student(), _queue() or "")])
+    return reply(address("script", queue=_queue()))
+
+
+@pages.post("/accept")
+def accept() -> Any:
+    decision = Decision("acceptance", _student(), typed("matter", 40), typed("what", 2000))
+    return _decide(f"Accepted for {_student()}: {decision.value[:200]}", decision)
+
+
+@pages.post("/choose")
+def choose() -> Any:
+    decision = Decision("choice", _student(), typed("script", 40), typed("known", 100_000))
+    return _decide(f"Chose the script of {_student()}: {typed('place', 2000)[:200]}", decision)
+
+
+@pages.post("/owner")
+def give_paper() -> Any:
+    owner, code = known_student(typed("owner", 200)), typed("code", 20)
+    return _decide(f"Gave the paper {code} to {owner}", Decision("variant", owner, value=code), student=owner)
+
+
+@pages.post("/variant")
+def give_variant() -> Any:
+    code = codes.as_code(typed("code", 20))
+    if code not in exam().by_code and code not in exam().forms:
+        raise InputError(f"no paper of this exam has the code “{code}”")
+    return _decide(f"Said that {_student()} sat {code}", Decision("variant", _student(), value=code))
+
+
+@pages.post("/score")
+def change_score() -> Any:
+    """With no score, only the comment changes. The comment is the reason for a score, and the student sees it."""
+    field, score, comment = _field(), typed("score", 40), typed("comment", scores.LONGEST_COMMENT)
+    remark = Decision("comment", _student(), field, comment)
+    if not score:
+        return _decide(f"Commented on {field} of {_student()}", remark)
+    points: Fraction = rational(request.form.get("points", ""))
+    share = scores.share_of(score, points)
+    if not comment:
+        raise InputError("give the reason for this score; the student will see it")
+    summary = f"Gave {_student()} {points_text(share * points)} of {points_text(points)} in {field}"
+    return _decide(summary, scores.decision(_student(), field, share), remark)
+
+
+@pages.post("/answer")
+def enter_answer() -> Any:
+    """The form replaces the part's whole answer."""
+    field = _field()
+    boxes = {name: typed(name, LONGEST_ENTRY) for name in request.form if name.startswith(f"{field}.")}
+    entries = {field: typed(field, 5 * LONGEST_ENTRY) or "-"} | {name: text for name, text in boxes.items() if text}
+    decisions = [Decision("answer", _student(), name, text) for name, text in entries.items()]
+    return _decide(f"Entered the answer of {_student()} to {field}", *decisions, token=typed("token", 40))
+
+
+@pages.post("/reply")
+def answer_appeal() -> Any:
+    field, text = _field(), typed("reply", scores.LONGEST_COMMENT)
+    if not text:
+        raise InputError("write a reply; the student will see it")
+    return _decide(f"Replied to the appeal of {_student()} on {field}", Decision("reply", _student(), field, text))
