@@ -60,6 +60,7 @@ class Decision:
     | answer | a part or a box | what the student wrote, `ok` or `no` |
     | blank | a part | a dash, or nothing if it was left empty beside others that were entered |
     | score, comment | a question or a part | as typed |
+    | share | a question or a part | the fraction of its points that a marker gave at the desk |
     | cross | a part, a step or a box | nothing: what is written or cannot be read there earns no marks |
     | rubric | a written part | the rubric's name, and the lines that are ticked |
     | line | a rubric's name, and a line of it unless this adds one | its text and its share of the points, as JSON |
@@ -78,6 +79,7 @@ class Decision:
     kind: Literal[
         "answer",
         "blank",
+        "share",
         "cross",
         "rubric",
         "line",

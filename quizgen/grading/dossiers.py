@@ -21,7 +21,7 @@ from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers, stray_p
 from quizgen.grading.scripts import HandIn, hand_ins, rivals, scanned_hand_in
 from quizgen.grading.timekeeper import Timekeeper
 
-ENTRIES = ("answer", "blank", "cross", "score", "rubric", "comment")
+ENTRIES = ("answer", "blank", "cross", "score", "share", "rubric", "comment")
 MOST_RIVALS_LISTED = 10
 
 

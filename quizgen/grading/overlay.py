@@ -126,6 +126,8 @@ class EnteredQuestion:
             self.comments[column.part] = decision.value.strip()
         elif decision.kind == "cross":
             self._take_cross(column)
+        elif decision.kind == "share":
+            self._take_mark(column, HandMark(Fraction(decision.value), decision))
         elif decision.kind == "rubric":
             self._take_ticks(column, decision)
         elif text in QUERIES:
@@ -181,10 +183,14 @@ class EnteredQuestion:
         if not part.rubric or part.rubric.name != name:
             message = f"This was marked by {decision.why} with a rubric that its question no longer has. Mark it again."
             part.mark.fault = self._waiting("outdated mark", message, decision.why, column)
-            return
-        if self._has_earlier_score(decision):
-            self.mark = HandMark()
-        part.mark = HandMark(part.rubric.share(ticked), decision, ticked=ticked)
+        else:
+            self._take_mark(column, HandMark(part.rubric.share(ticked), decision, ticked=ticked))
+
+    def _take_mark(self, column: Column, mark: HandMark) -> None:
+        """One from the desk. A part's replaces the score of its whole question."""
+        self.mark = HandMark() if column.part else mark
+        if column.part:
+            self.parts[column.part].mark = mark
 
     def _drop_readings(self, column: Column) -> None:
         """A person has said what is in this box, or in this whole part."""
@@ -278,7 +284,7 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question], rubrics:
     for sighting in dossier.decided("sighting"):
         sightings.setdefault(sighting.field, []).append(sighting)
     for decision in sorted(dossier.decided(*ENTRIES), key=lambda d: (d.submission or 0, d.kind == "score")):
-        subject = decision.field if "." in decision.field else f"{decision.field}.{decision.kind}"
+        subject = decision.field if "." in decision.field else f"{decision.field}.score"
         column = column_of(exam, subject)
         if column and not _is_outdated(
             decision, sightings, dossier, entered[column.question - 1].parts.get(column.part)

@@ -61,7 +61,7 @@ class Revisions:
         return list(versions.values())
 
     def _cell(self, decision: Decision) -> Cell:
-        suffix = "" if decision.kind == "answer" else f".{decision.kind}"
+        suffix = {"answer": "", "share": ".score", "rubric": ".score"}.get(decision.kind, f".{decision.kind}")
         return self.exam.student_key(decision.student), decision.field + suffix
 
     def _take_action(self, action: _Version) -> None:

@@ -99,10 +99,6 @@ document.addEventListener("click", async (event) => {
   viewer.querySelector(".frame")?.scrollIntoView({ block: "center" });
 });
 
-document.addEventListener("toggle", ({ target }) => {
-  if (target.open && document.activeElement.parentElement === target) target.querySelector("input:not([type=hidden])")?.focus();
-}, true);
-
 // While a form is on its way, keys would land on a screen that is about to go.
 addEventListener("keydown", (event) => {
   lastUse = Date.now();
@@ -129,8 +125,9 @@ addEventListener("keydown", (event) => {
   const control = key && screen().querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!control || (key === "Enter" && target.matches("a, button, summary"))) return;
   event.preventDefault();
-  if (control.matches("textarea, input:not([type=checkbox]), summary")) control.focus();
+  if (control.matches("textarea, input:not([type=checkbox])")) control.focus();
   control.click();
+  if (control.matches("[open] > summary")) control.parentElement.querySelector("input:not([type=hidden])")?.focus();
 });
 
 addEventListener("pointerdown", () => (lastUse = Date.now()));

@@ -12,7 +12,8 @@ from quizgen.exams.record import ExamRecord, locked_record
 from quizgen.web.desk.markers import Marker
 
 MATTERS = {
-    "answer": "mark", "blank": "mark", "cross": "mark", "score": "mark", "rubric": "mark", "comment": "comment",
+    "answer": "mark", "blank": "mark", "cross": "mark", "score": "mark", "share": "mark",
+    "rubric": "mark", "comment": "comment",
     "choice": "script", "variant": "script", "placement": "page", "line": "line", "reply": "reply", "acceptance": "acceptance",
 }  # fmt: skip
 """Decisions of kinds that share a word here may contradict each other."""

@@ -29,6 +29,8 @@ class _Share:
     began: float = 0
     pending: frozenset[str] = frozenset()
     fault: str = ""
+    failed: float = 0
+    """When the step began that met the last fault."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class Board:
             except Exception as error:  # Whatever it is, the markers must hear of it, and it may be mended meanwhile.
                 with self._changed:
                     share.fault = str(error) if isinstance(error, InputError | KeyMismatchError) else repr(error)
+                    share.failed = began
                     self._changed.notify_all()
             if share.fault or not share.pending:
                 share.wake.wait(SECONDS_BETWEEN_LOOKS)
@@ -138,7 +141,8 @@ class Board:
         self._awaited = list(students or ())
         self._wake()
         with self._changed:
-            return self._changed.wait_for(lambda: is_current() or bool(self.fault), seconds) and not self.fault
+            self._changed.wait_for(lambda: is_current() or any(each.failed > now for each in self._shares), seconds)
+            return is_current()
 
     def _wake(self) -> None:
         for share in self._shares:

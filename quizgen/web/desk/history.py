@@ -37,7 +37,7 @@ def undo() -> Any:
     students = {decision.student for decision in decisions if decision.student}
     is_of_papers = any(decision.kind == "variant" for decision in decisions)
     board.catch_up(PATIENCE, None if is_of_papers else list(map(exam().student_key, students)))
-    subjects = entries_of(decisions).keys() | {(d.student, d.field) for d in decisions if d.kind in ("rubric", "score")}
+    subjects = entries_of(decisions).keys() | {(d.student, d.field) for d in decisions if d.kind in ("rubric", "share")}
     for task, _ in board.tasks():
         if (task.student, task.field) in subjects:
             return reply(

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, request
 
 from quizgen.web.desk import queues
 from quizgen.web.desk.queues import QUEUES
-from quizgen.web.desk.site import PATIENCE, desk, exam, marker, page, reply, require_lead, typed
+from quizgen.web.desk.site import PATIENCE, desk, exam, go, marker, page, reply, require_lead, typed
 
 pages = Blueprint("overview", __name__)
 
@@ -51,7 +51,7 @@ def following() -> Any:
     if not queue or order.index(queue) > order.index("written"):
         desk().board.catch_up(PATIENCE / 5)
         queue = queues.next_queue()
-    return redirect(queues.screen_of(queue) if queue and not desk().board.fault else "./")
+    return go(queues.screen_of(queue) if queue and not desk().board.fault else "")
 
 
 @pages.post("/hold")

@@ -9,8 +9,11 @@ from typing import Any
 from flask import Blueprint, Response, request, send_from_directory
 
 from quizgen import api
+from quizgen.exams import links
 from quizgen.exams.record import reading
+from quizgen.exams.releases import releases
 from quizgen.parallel import Workers
+from quizgen.reports.returns.releasing import Released
 from quizgen.reports.returns.returning import keep_worksheet
 from quizgen.reports.runs import RESULTS
 from quizgen.web.desk.overview import GLANCE
@@ -26,9 +29,11 @@ TABLES = {
 }
 
 
-def _extent() -> tuple[int, int, int]:
+def _basis() -> object:
+    """Changes with anything that could change a grade."""
     with reading(desk().files.record) as record:
-        return record.extent
+        submissions, decisions, scanned = record.extent
+        return desk().files.contents(), submissions, decisions - len(record.decisions("release", "appeal")), scanned
 
 
 @pages.get("/return")
@@ -39,7 +44,10 @@ def show() -> str:
     is_current = state.board.catch_up(GLANCE)
     is_running = bool(job and not job.outcome.done())
     fault = job.outcome.exception() if job and not is_running else None
-    is_made = job and not is_running and not fault and job.basis == (state.files.contents(), _extent())
+    is_made = job and not is_running and not fault and job.basis == _basis()
+    outcome = job.outcome.result() if job and is_made else None
+    with reading(state.files.record) as record:
+        shown_to = releases(record.decisions("release"))
     standings = [row.standing for row in state.board.rows.values()]
     return page(
         "return",
@@ -50,7 +58,10 @@ def show() -> str:
         is_running=is_running,
         fault=fault,
         is_outdated=job and not is_running and not fault and not is_made,
-        returned=job.outcome.result() if job and is_made else None,
+        returned=outcome.returned if isinstance(outcome, Released) else outcome,
+        released=outcome if isinstance(outcome, Released) and shown_to else None,
+        shown_to=shown_to,
+        is_hosted=(state.files.instructor / links.FILE).exists(),
         results=state.files.folder / RESULTS,
         tables=TABLES,
     )
@@ -60,12 +71,14 @@ def show() -> str:
 def start() -> Any:
     require_lead()
     folder = desk().files.folder
+    if "take back" in request.form:
+        return reply("return", [f"The release is taken back for {len(api.take_back(folder))}."])
     if worksheet := request.files.get("worksheet"):
         with tempfile.TemporaryDirectory() as scratch:
             worksheet.save(path := Path(scratch, "worksheet").with_suffix(Path(worksheet.filename or "").suffix[:8]))
             keep_worksheet(folder, path)
-    work: Callable[[], Any] = partial(api.return_scripts, folder, workers=Workers(0))
-    desk().jobs.start(work, (desk().files.contents(), _extent()))
+    work: Callable[..., Any] = api.release if "release" in request.form else api.return_scripts
+    desk().jobs.start(partial(work, folder, workers=Workers(0)), _basis())
     return reply("return")
 
 

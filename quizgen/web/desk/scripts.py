@@ -3,18 +3,31 @@
 from fractions import Fraction
 from typing import Any, cast
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, request
 
 from quizgen.core.reading import rational
 from quizgen.errors import InputError
 from quizgen.exams import codes
 from quizgen.exams.entries import Decision
+from quizgen.exams.scores import share_of
 from quizgen.intake.columns import column_of
 from quizgen.papers.points import points_text
-from quizgen.web.desk import queues, scores
+from quizgen.web.desk import queues
 from quizgen.web.desk.actions import change
 from quizgen.web.desk.queues import QUEUES
-from quizgen.web.desk.site import PATIENCE, address, desk, exam, page, pass_over, reply, save, typed
+from quizgen.web.desk.site import (
+    LONGEST_COMMENT,
+    PATIENCE,
+    address,
+    desk,
+    exam,
+    go,
+    page,
+    pass_over,
+    reply,
+    save,
+    typed,
+)
 from quizgen.web.desk.tasks import Queue, task_key
 from quizgen.web.desk.tiles import LONGEST_ENTRY, known_student
 
@@ -35,7 +48,7 @@ def show() -> Any:
         own = [offer for offer in offers if offer[0].student == student]
         groups = queues.hand_out(own, 1, again=True) or queues.hand_out(offers, 1, again="again" in request.args)
         if not groups:
-            return redirect("next")
+            return go("next")
         student = groups[0][0][0].student
     number = request.args.get("question", 0, type=int) if student == request.args.get("student") else 0
     view = desk().board.script(exam().student_key(student), number)
@@ -98,16 +111,16 @@ def give_variant() -> Any:
 @pages.post("/score")
 def change_score() -> Any:
     """With no score, only the comment changes. The comment is the reason for a score, and the student sees it."""
-    field, score, comment = _field(), typed("score", 40), typed("comment", scores.LONGEST_COMMENT)
+    field, score, comment = _field(), typed("score", 40), typed("comment", LONGEST_COMMENT)
     remark = Decision("comment", _student(), field, comment)
     if not score:
         return _decide(f"Commented on {field} of {_student()}", remark)
     points: Fraction = rational(request.form.get("points", ""))
-    share = scores.share_of(score, points)
+    share = share_of(score, points)
     if not comment:
         raise InputError("give the reason for this score; the student will see it")
     summary = f"Gave {_student()} {points_text(share * points)} of {points_text(points)} in {field}"
-    return _decide(summary, scores.decision(_student(), field, share), remark)
+    return _decide(summary, Decision("share", _student(), field, str(share)), remark)
 
 
 @pages.post("/answer")
@@ -122,7 +135,7 @@ def enter_answer() -> Any:
 
 @pages.post("/reply")
 def answer_appeal() -> Any:
-    field, text = _field(), typed("reply", scores.LONGEST_COMMENT)
+    field, text = _field(), typed("reply", LONGEST_COMMENT)
     if not text:
         raise InputError("write a reply; the student will see it")
     return _decide(f"Replied to the appeal of {_student()} on {field}", Decision("reply", _student(), field, text))

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from flask import Response, current_app, g, jsonify, request
+from flask import Response, current_app, g, jsonify, redirect, request
 from pydantic import TypeAdapter, ValidationError
 
 from quizgen.errors import InputError
@@ -32,6 +32,7 @@ T = TypeVar("T")
 PATIENCE = 5
 """Seconds for which a page waits for a script to be marked again, where it has nothing to show until then."""
 MOST_REFUSALS_SHOWN = 5
+LONGEST_COMMENT = 5000
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ def address(page: str, /, **query: object) -> str:
     """Every page stands directly under the marker's secret, so an address is relative and does not hold it."""
     asked = urlencode({name: value for name, value in query.items() if value})
     return f"{page}?{asked}" if asked else page
+
+
+def go(following: str) -> Any:
+    return redirect(f"/{marker().secret}/{following}")
 
 
 def desk_templates() -> Templates:

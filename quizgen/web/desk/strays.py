@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, request
 
 from quizgen.exams.entries import Decision
 from quizgen.web.desk import queues
 from quizgen.web.desk.actions import change
-from quizgen.web.desk.site import PATIENCE, desk, exam, page, pass_over, reply, save, typed
+from quizgen.web.desk.site import PATIENCE, desk, exam, go, page, pass_over, reply, save, typed
 from quizgen.web.desk.tasks import task_key
 from quizgen.web.desk.tiles import known_student
 
@@ -18,7 +18,7 @@ pages = Blueprint("strays", __name__)
 def show_page() -> Any:
     groups = queues.hand_out(queues.open_tasks("pages"), 1, again="again" in request.args)
     if not groups:
-        return redirect("next")
+        return go("next")
     ((task, row),), board = groups[0], desk().board
     lacking = [each.standing.student for each in board.rows.values() if "missing page" in each.standing.waits]
     return page("stray", task=task, seen=row.seen, lacking=lacking, students=exam().students, held=[task.key])
@@ -41,7 +41,7 @@ def place_page() -> Any:
 def show_absent() -> Any:
     groups = queues.hand_out(queues.open_tasks("absent"), 1, lambda task: "", again="again" in request.args)
     if not groups:
-        return redirect("next")
+        return go("next")
     students = sorted((row.standing.student for _, row in groups[0]), key=lambda student: student.id)
     return page("absent", students=students, held=[task.key for task, _ in groups[0]])
 

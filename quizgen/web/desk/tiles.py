@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, request
 
 from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
@@ -16,7 +16,7 @@ from quizgen.intake.box_tables import ID_BOX
 from quizgen.web.desk import queues
 from quizgen.web.desk.actions import Change, change
 from quizgen.web.desk.queues import QUEUES
-from quizgen.web.desk.site import Shown, desk, exam, page, pass_over, read_shown, reply, save, shown
+from quizgen.web.desk.site import Shown, desk, exam, go, page, pass_over, read_shown, reply, save, shown
 from quizgen.web.desk.tasks import Queue, Task, Tile
 
 pages = Blueprint("tiles", __name__)
@@ -50,7 +50,7 @@ def show() -> Any:
     offers = [offer for offer in offers if (offer[0].student, offer[0].field) in entered] or offers
     groups = queues.hand_out(offers, TILES, _likeness, again=bool(entered) or "again" in request.args)
     if not groups:
-        return redirect("next")
+        return go("next")
     groups.sort(key=lambda group: group[0][0].order)
     views, room = [], MOST_ALIKE
     with reading(desk().files.record) as record:

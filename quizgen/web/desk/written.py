@@ -6,25 +6,28 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, cast
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, request
 
 from quizgen.core.reading import rational
 from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.record import reading
 from quizgen.exams.rubrics import Rubric, Rubrics, line_decision, ticks_decision, ticks_in
+from quizgen.exams.scores import share_of
 from quizgen.papers.points import points_text
 from quizgen.render.documents import templates_of
 from quizgen.render.views import QuestionView
-from quizgen.web.desk import queues, scores
+from quizgen.web.desk import queues
 from quizgen.web.desk.actions import change
 from quizgen.web.desk.exam_files import Contents
 from quizgen.web.desk.queues import Offer
 from quizgen.web.desk.site import (
+    LONGEST_COMMENT,
     PATIENCE,
     address,
     desk,
     exam,
+    go,
     marker,
     page,
     pass_over,
@@ -72,7 +75,7 @@ def _find(key: str) -> Offer | None:
 def _likeness(task: Task) -> str:
     """Typed answers that are empty are marked all at once."""
     essay = cast(Essay, task)
-    return repr(essay.order) if essay.is_blank and not essay.pages and not essay.is_done else essay.key
+    return essay.field if essay.is_blank and not essay.pages and not essay.is_done else essay.key
 
 
 @pages.get("/written")
@@ -87,7 +90,7 @@ def show() -> Any:
         in_part = [offer for offer in offers if offer[0].field == request.args.get("part")]
         groups = queues.hand_out(in_part, 1, _likeness, again=again) or queues.hand_out(offers, 1, _likeness)
     if not groups:
-        return redirect("next")
+        return go("next")
     alike, essay = groups[0][:MOST_BLANKS], cast(Essay, groups[0][0][0])
     (view, name), (rubric, seen) = _question(essay), _rubric(essay)
     row = sorted(
@@ -155,17 +158,17 @@ def mark() -> Any:
         pass_over([task.key for task in tasks])
         return reply(following)
     essay = _posted_essay(tasks[0].key)
-    (rubric, _), score, comment = _rubric(essay), typed("score", 40), typed("comment", scores.LONGEST_COMMENT)
+    (rubric, _), score, comment = _rubric(essay), typed("score", 40), typed("comment", LONGEST_COMMENT)
     ticked = [line.id for line in rubric.lines if line.id in request.form.getlist("line")]
     if not (ticked or score or "nothing" in request.form):
         raise InputError("tick the lines that this answer earns, or press 0 if it earns nothing")
-    share = scores.share_of(score, essay.points) if score else rubric.share(ticked)
+    share = share_of(score, essay.points) if score else rubric.share(ticked)
     changes = [
         change(
             task.seen,
             task.token,
-            scores.decision(task.student, task.field, share)
-            if score
+            Decision("share", task.student, task.field, str(share))
+            if score or len(tasks) > 1  # Blank answers may be to questions with different rubrics.
             else ticks_decision(task.student, task.field, rubric, ticked),
             Decision("comment", task.student, task.field, comment),
         )
