@@ -46,6 +46,7 @@ __all__ = [
     "export",
     "extend",
     "grade",
+    "host",
     "links",
     "new",
     "override",
@@ -353,6 +354,15 @@ def extend(
     from quizgen.reports.extensions import extend_for
 
     return extend_for(Path(exam), student, due, None if extra_time is None else str(extra_time), clear, reason)
+
+
+def host(
+    *exams: Location, port: int = 8100, host: str = "127.0.0.1", names: Sequence[str] = (), url: str | None = None
+) -> None:
+    """Run the students' site for these exams until it is interrupted. It writes each one's instructor/links.csv."""
+    from quizgen.web.sitting import serving
+
+    serving.host(list(map(Path, exams)), host=host, port=port, names=names, url=url)
 
 
 def links(exam: Location, *, url: str | None = None) -> "list[Link]":

@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 
 def run_host(options: Namespace) -> None:
-    from quizgen.web.sitting.serving import host
-
-    host(list(map(Path, options.exams)), host=options.host, port=options.port, names=options.name, url=options.url)
+    api.host(*options.exams, host=options.host, port=options.port, names=options.name, url=options.url)
 
 
 def run_links(options: Namespace) -> None:

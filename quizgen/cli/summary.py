@@ -41,7 +41,7 @@ def summary(results: "Results", exam: str, *, lists_accepted: bool) -> Iterator[
         yield from _scans(results, Path(exam, "instructor", "results"))
     yield f"Settled, and in moodle.csv and canvas.csv: {len(results.released)}. Waiting, and left out: {len(waiting)}."
     if waiting:
-        yield "Enter what is missing in a --marks file, or accept it all as it stands with --settle."
+        yield f"Settle it with `quizgen desk {exam}` or in a --marks file, or accept it all as it stands with --settle."
     if results.released:
         yield f"In Moodle, import into a grade item whose maximum is {points_text(results.released[0].points)}."
     yield f"Results: {Path(exam, 'instructor', 'results')}"
@@ -62,7 +62,7 @@ def _scans(results: "Results", folder: Path) -> Iterator[str]:
     boxes = [box for box in results.boxes if box.crops]
     waiting = sum(not box.settled for box in boxes)
     yield f"Scanned boxes: {len(boxes) - waiting} settled" + (
-        f", {waiting} to look at in {folder / 'boxes.xlsx'}" if waiting else "."
+        f", {waiting} to look at, at the desk or in {folder / 'boxes.xlsx'}" if waiting else "."
     )
 
 

@@ -171,7 +171,8 @@ def _disputes(variant: Variant, printed: Sequence[Question]) -> list[Dispute]:
 def _settle(outcome: Outcome, dossier: Dossier, waits: Sequence[Note]) -> bool:
     """Add the notes to `outcome`, and say whether a person has accepted them all.
 
-    An acceptance holds for one matter in one script, so whatever comes in later waits again.
+    An acceptance holds for one matter in one script, so whatever comes in later waits again. The matter is known by
+    its note's words: to reword a note that waits is to undo its stored acceptances.
     """
     accepted = {decision.field for decision in dossier.decided("acceptance")}
     scripts, before = sorted(rival.fingerprint for rival in dossier.rivals), len(outcome.settlements)

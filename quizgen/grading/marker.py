@@ -191,14 +191,12 @@ class QuestionMarker:
             return entered.mark.fault
         if name in self.question.written:
             column = f"{where}.score" if len(self.question.weights) > 1 else f"q{self.number}.score"
-            return waiting("needs a hand mark", "This is written, and has not been marked.", student, column)
+            return waiting("needs a hand mark", "This is written, and has no score in a --marks file.", student, column)
         if not entered.is_seen:
             return waiting(self.absence, ABSENCES[self.absence], student, where)
         if not entered.fault and marks and (reason := marks.parts[name].unreadable):
             text = as_text(self.entered.typed[name])[:200]
-            advice = (
-                " If that is what was written, settle it at the desk, or give the part a score." * entered.is_scanned
-            )
+            advice = " If that is what was written, give the part a score in a --marks file." * entered.is_scanned
             return waiting("unreadable answer", f"“{text}”: {reason.plain()}{advice}", student, where)
         return entered.fault
 

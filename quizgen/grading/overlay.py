@@ -323,5 +323,5 @@ def _outdate_marks(question: EnteredQuestion, number: int, dossier: Dossier) -> 
         marked = [row for row in dossier.rows if row.script.submission < (mark.source.submission or 0) and row.answers]
         then = [row.answer_to(subject) for row in marked if row.has_place_for(subject)]
         if now and then and now not in then:
-            message = f"The answer has changed since {mark.source.why} marked it. Mark it again, at the desk or in another file."
+            message = f"The answer has changed since {mark.source.why} marked it. Mark it again, in another file."
             mark.fault = waiting("outdated mark", message, question.student, subject)

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from desk_support import desk_inside
 from exam_support import INSTRUCTOR, RESULTS, exported, grade, scores, table, waits
 
 from quizgen import api
@@ -79,6 +80,17 @@ def test_an_exam_of_format_4_with_a_due_time_and_an_extension(quizgen):
         assert exported() == {"0101": 10, "0102": 0, "0103": 8, "0104": 10}
         (INSTRUCTOR / "marking.toml").write_text("")
     assert str(api.extend("exam", "0104").closes) == "2026-03-14 18:00:00+01:00"
+
+
+def test_a_record_of_format_3_with_the_desk_s_decisions_and_links(quizgen):
+    """Release 0.3.0 accepted the unreadable P and the unmarked essay of 0101. At the desk, the rubric's lines became
+    1.5, 1.5 and -0.5. 0102 was given 3.5 of 4 for a table with a slip, and the first and last lines. 0103's P was crossed,
+    a score of 0 for q2 was undone, and the essay has the first two lines."""
+    shutil.copytree(SAMPLES / "record-3" / "instructor", INSTRUCTOR)
+    grade()
+    assert exported() == {"0101": 4 + 2, "0102": 3.5 + 1 + 2 + 1, "0103": 4 + 2 + 3}
+    with desk_inside() as (lead, second):
+        assert second.link == f"/{'b' * 32}/" and "Undone by instructor" in lead.open("history").text
 
 
 def test_a_newer_format_is_refused(quizgen):
