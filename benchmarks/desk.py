@@ -134,8 +134,8 @@ def route(start, end, columns):
 
 
 def misgraded(folder, written, results):
-    """The questions whose calculated parts earn something else than the same answers would if they were typed."""
-    exam, found = open_exam(folder), []
+    """Each question that earns something else than the same answers would if they were typed, with the likely cause."""
+    exam, taken = open_exam(folder), {(box.student, box.field): box.text for box in results.boxes}
     for result in results.students:
         for n, question in enumerate(exam.questions(exam.by_code[result.variant]), 1):
             fields = {
@@ -146,8 +146,13 @@ def misgraded(folder, written, results):
             if not question.written:
                 marks = question.mark(from_fields(fields), exam.paper.policy.digits)
                 if marks.score(question.calculated_points, exam.paper.policy) != result.questions[n - 1].score:
-                    found.append((result.student.id, n))
-    return found
+                    read = {name: taken[result.student.id, f"q{n}.{name}"] for name in fields}
+                    unlike = [
+                        f"{name}: “{text}” taken as “{read[name]}”"
+                        for name, text in fields.items()
+                        if read[name] != text
+                    ]
+                    yield f"  {result.student.id} q{n}: {'; '.join(unlike)}"
 
 
 def settle(exam, written, workers):
@@ -208,7 +213,7 @@ def main():
         print(
             f"Settled: {len(results.released)} of {arguments.scripts}. Graded unlike the same answers typed:", end=" "
         )
-        print(misgraded(exam, written, results) or "no question")
+        print(len(found := list(misgraded(exam, written, results))), "questions", *found, sep="\n" if found else " ")
 
 
 def report(marker, boxes, answers):

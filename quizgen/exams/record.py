@@ -118,16 +118,27 @@ class ExamRecord:
             known.pages if len(known.pages) == self.extent[2] else self._pages(),
         )
 
-    def decisions(self, *kinds: str, after: int = 0) -> list[Decision]:
-        """Those of these kinds that have not been withdrawn, but for the record's first `after`, oldest first.
+    def decisions(self, *kinds: str) -> list[Decision]:
+        """Those of these kinds that have not been withdrawn, oldest first. It is much quicker than `entries`."""
+        return list(self.numbered_decisions(kinds).values())
 
-        It is much quicker than `entries`.
-        """
+    def numbered_decisions(
+        self, kinds: Sequence[str], after: int = 0, students: Sequence[str] | None = None
+    ) -> dict[int, Decision]:
+        """The same, by their places in the record: those `after` one, and on students who are named just so."""
         query = (
-            f"SELECT * FROM decision WHERE rowid > ? AND kind IN ({', '.join('?' * len(kinds))}) "
+            f"SELECT rowid, * FROM decision WHERE rowid > ? AND kind IN ({', '.join('?' * len(kinds))}) "
+            f"AND {'student IN (SELECT value FROM json_each(?))' if students is not None else '?'} "
             f"AND coalesce(submission, 0) NOT IN ({WITHDRAWN}) ORDER BY rowid"
         )
-        return [Decision(**row) for row in self._database.execute(query, [after, *kinds])]
+        rows = self._database.execute(query, [after, *kinds, students is None or json.dumps(students)])
+        return {number: Decision(*row) for number, *row in rows}
+
+    def students_decided(self, after: int) -> list[str]:
+        """Each way in which a student is named in the decisions after this place."""
+        return [
+            name for (name,) in self._database.execute("SELECT DISTINCT student FROM decision WHERE rowid > ?", [after])
+        ]
 
     def actions(self, *, marker: str = "", up_to: int = 0, most: int = 1) -> list[Submission]:
         """The last actions at the desk, the latest first: everyone's or one marker's, and those `up_to` a number or all."""

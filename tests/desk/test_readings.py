@@ -58,6 +58,12 @@ def test_like_is_judged_with_like_and_the_key_is_not_shown(lead):
     assert earned() == {"0101": 3, "0102": 3} and earned(2) == {"0101": 0, "0102": 2}
 
 
+def test_a_reading_that_may_be_right_after_all_is_set_apart_with_that_reading(lead):
+    add_scan("0101", BOXES | {"q1.alpha.0.1": "1125", "q1.alpha.0.0": "0.9"})
+    screen = lead.open()
+    assert screen.entries == {("0101", "q1.alpha.0.1"): "1125"} and "1/25" in screen.text
+
+
 def test_an_entry_lapses_when_a_rescan_shows_other_writing(lead):
     add_scan("0101", BOXES | {"q1.alpha.1.0": "0.173"})
     stale = lead.open()

@@ -1,5 +1,6 @@
 """Put what a marker has decided into the record, unless somebody has decided otherwise since their screen was made."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -41,10 +42,11 @@ def save(path: Path, exam: Exam, marker: str, summary: str, changes: Sequence[Ch
     """
     refused, fresh = list[Decision](), list[Change]()
     with locked_record(path) as record:
-        later = {seen: record.decisions(*MATTERS, after=seen) for seen in {each.seen for each in changes}}
+        later = _later(record, exam, changes)
         for each in changes:
             wanted = [decision for decision in each.decisions if decision.kind in MATTERS]
-            rivals = [old for old in later[each.seen] if any(_is_about_the_same(exam, old, new) for new in wanted)]
+            since = (old for number, old in later[_owner(exam, wanted[0])] if number > each.seen)
+            rivals = [old for old in since if any(_is_about_the_same(exam, old, new) for new in wanted)]
             if not rivals:
                 fresh.append(each)
             elif list(map(_gist, rivals[-len(wanted) :])) != list(map(_gist, wanted)):
@@ -54,6 +56,24 @@ def save(path: Path, exam: Exam, marker: str, summary: str, changes: Sequence[Ch
             decisions = [replace(d, why=f"{marker} at {DESK}") for each in fresh for d in each.decisions]
             record.submit(Submission(name, DESK, "", True, now, marker=marker), None, Contents(decisions=decisions))
     return refused
+
+
+def _owner(exam: Exam, decision: Decision) -> str:
+    """The key of the student whose marks it is about. One on whose a paper or a page is may concern any."""
+    return "" if MATTERS[decision.kind] in ("script", "page") else exam.student_key(decision.student)
+
+
+def _later(record: ExamRecord, exam: Exam, changes: Sequence[Change]) -> dict[str, list[tuple[int, Decision]]]:
+    """By owner, the numbered decisions that may have come after a change's screen was made."""
+    seen, owners = (
+        min((each.seen for each in changes), default=0),
+        {_owner(exam, each.decisions[0]) for each in changes},
+    )
+    names = [name for name in record.students_decided(seen) if "" in owners or exam.student_key(name) in owners]
+    later: dict[str, list[tuple[int, Decision]]] = defaultdict(list)
+    for number, decision in record.numbered_decisions(list(MATTERS), seen, names).items():
+        later[_owner(exam, decision)].append((number, decision))
+    return later
 
 
 def _gist(decision: Decision) -> tuple[str, ...]:

@@ -24,7 +24,9 @@ QUEUES: dict[Queue, Heading] = {
     "pages": Heading("Stray pages", "stray", "Scanned pages whose code could not be read"),
     "ids": Heading("Student IDs", "tiles", "Whose the papers are that were printed with no name"),
     "scripts": Heading("Scripts in doubt", "script", "Rival scripts, and scripts that may be of another paper"),
-    "doubts": Heading("Doubts", "tiles", "The reader is not sure of these; the least sure come first"),
+    "doubts": Heading(
+        "Doubts", "tiles", "The reader is not sure of these; those that may be right after all come first"
+    ),
     "corrections": Heading("Corrections", "tiles", "Overwritten, struck through, or with writing beside them"),
     "wrong": Heading("Wrong values", "tiles", "Clearly read, and they lose marks"),
     "blanks": Heading("Blanks", "tiles", "Boxes that seem to be empty"),

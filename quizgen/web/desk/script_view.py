@@ -18,7 +18,8 @@ from quizgen.render.documents import templates_of
 from quizgen.render.html import HTML
 from quizgen.render.templating import templates
 from quizgen.render.views import QuestionView
-from quizgen.web.desk.tasks import OF_THE_ID, task_key
+from quizgen.web.desk.standings import OF_THE_ID
+from quizgen.web.desk.tasks import task_key
 
 IN_QUEUES = ("unsettled box", "needs a hand mark")
 """These are counted and not listed, as they have screens of their own."""
