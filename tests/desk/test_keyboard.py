@@ -35,7 +35,8 @@ def scanned_class(quizgen, tmp_path):
     roster = table("roster.csv", *({"student": student, "name": f"Student {student}"} for student in SCRIPTS))
     codes = api.build("paper.toml", "exam", roster=roster, spares=1, formats=["pdf"], skip=["solutions", "keys"]).codes
     sat = zip([*codes[:3], codes[4]], SCRIPTS.values(), strict=True)
-    pages = [filled_pages(code, answers)[-1] for code, answers in sat]
+    papers = [filled_pages(code, answers) for code, answers in sat]
+    pages = [*(paper[-1] for paper in papers), papers[-1][0]]  # The answer sheets, and the spare's page with its ID.
     scribbles = np.full_like(pages[0], 255)
     scribbles[300:1500:60, 200:1200] = scribbles[301:1500:60, 200:1200] = scribbles[302:1500:60, 200:1200] = 0
     assert quizgen("scan", "exam", scanned("pile.pdf", [*pages, scribbles]), "--no-feedback")[0] == 0

@@ -83,6 +83,17 @@ def test_the_absent_are_recorded_together_and_a_late_script_still_counts(lead):
     assert "An essay." in lead.open().text
 
 
+def test_lateness_is_excused_and_that_can_be_undone(lead):
+    scheme = INSTRUCTOR / "marking.toml"
+    scheme.write_text('due = 2026-03-05T12:00:00Z\nlate_penalty = "10%"\n' + scheme.read_text())
+    grade(table("form.csv", {"student": "0101", "Timestamp": "2026-03-07T00:00:00Z"} | RIGHT))
+    screen = lead.open("script?student=0101")
+    assert "5 / 10" in screen.text
+    assert "7 / 10" in lead.open(screen.send("excuse")["next"]).text and grade().students[0].score == 7
+    lead.open("./").send("undo")
+    assert grade().students[0].score == 5
+
+
 def test_an_appeal_comes_to_the_desk_and_is_answered(lead):
     rows = [{"student": f"010{n}", "q3.score": "1"} | SLIPPED for n in (1, 2, 3)]
     grade(marks=[table("m.csv", *rows)])

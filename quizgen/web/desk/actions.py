@@ -15,7 +15,8 @@ from quizgen.web.desk.markers import Marker
 MATTERS = {
     "answer": "mark", "blank": "mark", "cross": "mark", "score": "mark", "share": "mark",
     "rubric": "mark", "comment": "comment",
-    "choice": "script", "variant": "script", "placement": "page", "line": "line", "reply": "reply", "acceptance": "acceptance",
+    "choice": "script", "variant": "script", "placement": "page", "line": "line", "reply": "reply",
+    "extension": "extension", "acceptance": "acceptance",
 }  # fmt: skip
 """Decisions of kinds that share a word here may contradict each other."""
 

@@ -1,5 +1,6 @@
 """One student's whole script: say which counts and whose it is, change a mark or an answer, and reply to an appeal."""
 
+from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any, cast
 
@@ -86,6 +87,13 @@ def leave() -> Any:
 def accept() -> Any:
     decision = Decision("acceptance", _student(), typed("matter", 40), typed("what", 2000))
     return _decide(f"Accepted for {_student()}: {decision.value[:200]}", decision)
+
+
+@pages.post("/excuse")
+def excuse_lateness() -> Any:
+    """An extension until now covers whatever has come in, however its time is to be read."""
+    now = datetime.now(UTC).isoformat(timespec="minutes")
+    return _decide(f"Excused the lateness of {_student()}", Decision("extension", _student(), "due", now))
 
 
 @pages.post("/choose")

@@ -80,6 +80,9 @@ def _id_tiles(exam: Exam, dossier: Dossier) -> Iterator[Tile]:
             proposal=text if is_clear else None,
             readings=[text] if text else [],
             page=(pages or [paper.pages[0].number])[0],
+            text=""
+            if pages
+            else "The page with this paper's ID has not been scanned. Scan it, or type the ID from the paper.",
             can_be_crossed=False,
         )
 

@@ -55,6 +55,7 @@ class Tile(Task):
     targets: Sequence[tuple[str, str]] = ()
     """For a formula, the key and what follows from the student's earlier slips: each as it is typed, and in LaTeX."""
     text: str = ""
+    """Shown where there is no picture."""
     boxes: Sequence[str] = ()
     """The fields that a vector's entries go into."""
     likeness: str = ""
