@@ -8,7 +8,6 @@ every formula, though these are set in type and mostly read well, as written one
 At the end, each grade is compared with what the same answers earn when they are typed.
 """
 
-import argparse
 import json
 import shutil
 import subprocess
@@ -181,14 +180,7 @@ def settle(exam, written, workers):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--scripts", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--split", choices=["dev", "test"], default="test", help="whose hands to use")
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the scanned class for the next run")
-    parser.add_argument("--workers", type=int, default=2)
-    arguments = parser.parse_args()
+    arguments = scanning.class_arguments(__doc__)
     workers = api.Workers(arguments.workers, progress=True)
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)) / f"{arguments.scripts}-{arguments.split}-{arguments.seed}"

@@ -322,15 +322,19 @@ def measure(kept, scripts, arguments):
     return tally(truth, scanned), len(truth["pages"]), seconds, peak
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def class_arguments(description):
+    parser = argparse.ArgumentParser(description=description.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scripts", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--split", choices=["dev", "test"], default="test", help="whose hands to use")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the pages for the next run")
     parser.add_argument("--workers", type=int, default=2)
-    arguments = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    arguments = class_arguments(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         kept, scripts = arguments.keep or Path(scratch), arguments.scripts
         rows, pages, seconds, peak = measure(kept, scripts, arguments)

@@ -82,7 +82,7 @@ def test_two_markers_a_second_tab_and_a_restart_lose_no_decision(scanned_class, 
     errors, (ours, theirs) = [], (browser.new_context() for _ in range(2))
     with desk_command() as links:
         lead = Tab(ours, links[0], errors)
-        lead.sees("0 of 5 grades")
+        lead.sees("0 of 4 grades")
         lead.sees("Wrong values")
         lead.sees("Student IDs")
         expect(lead.page.locator("#busy")).to_have_count(0)
@@ -91,7 +91,8 @@ def test_two_markers_a_second_tab_and_a_restart_lose_no_decision(scanned_class, 
         second = Tab(theirs, links[1], errors)
         second.send("Enter")
         second.sees("Student IDs")
-        second.send(*"0104", "Enter", "Enter")
+        assert second.entries == ["0104"]
+        second.send("Enter")
 
         second.sees("Wrong values")
         assert second.entries == ["0.2756", "0.135"]

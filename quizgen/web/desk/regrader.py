@@ -4,6 +4,7 @@ Each time, it sorts the whole record by student as `quizgen grade` does, and mar
 """
 
 import os
+import signal
 import time
 import zlib
 from collections.abc import Sequence
@@ -130,6 +131,7 @@ _own: list[Regrader] = []
 
 def begin(folder: Path, share: int, shares: int) -> None:
     end_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops this.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     _own[:] = [Regrader(folder, share, shares)]
