@@ -11,13 +11,14 @@ from quizgen.exams.review import Note
 from quizgen.exams.rubrics import Rubrics
 from quizgen.exams.scheme import Scheme
 from quizgen.grading.disputes import Dispute
-from quizgen.grading.dossiers import Dossier, Registry
+from quizgen.grading.dossiers import Dossier
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.lateness import late_penalty
 from quizgen.grading.lookalikes import better_fit
 from quizgen.grading.marker import MarkedQuestion, QuestionMarker
 from quizgen.grading.overlay import overlaid
 from quizgen.grading.picks import options_of
+from quizgen.grading.registry import Registry
 from quizgen.grading.results import BoxResult, Results, StudentResult
 from quizgen.grading.scan_results import box_results, page_results
 from quizgen.marking.marks import Marks

@@ -9,7 +9,7 @@ from quizgen.answers.tables import as_text
 from quizgen.exams.corrections import Correction
 from quizgen.exams.overrides import Override
 from quizgen.exams.review import Concern, Note, waiting
-from quizgen.grading.overlay import EnteredQuestion
+from quizgen.grading.entered import EnteredQuestion
 from quizgen.grading.results import MarkedBy, PartResult, QuestionResult, RubricMark
 from quizgen.grading.settling import BoxJudge
 from quizgen.grading.unreadable import HANDWRITTEN

@@ -14,7 +14,7 @@ from quizgen.answers.numeric import Number
 from quizgen.answers.tables import Index
 from quizgen.answers.values import read
 from quizgen.core.parts import Part
-from quizgen.grading.overlay import EnteredQuestion
+from quizgen.grading.entered import EnteredQuestion
 from quizgen.grading.scanned_papers import Handwriting
 from quizgen.marking.marks import Cell, Marks
 from quizgen.marking.policy import Policy, Verdict

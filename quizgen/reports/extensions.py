@@ -8,7 +8,7 @@ from quizgen.exams.deadlines import Window, window
 from quizgen.exams.entries import Decision
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import Scheme, read_scheme
-from quizgen.grading.dossiers import Registry
+from quizgen.grading.registry import Registry
 from quizgen.intake.arrangements import extra_time_of
 from quizgen.intake.filing import exam_at_hand
 from quizgen.papers.times import END_OF_DAY, placed, written_time

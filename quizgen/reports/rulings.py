@@ -5,7 +5,8 @@ from pathlib import Path
 from quizgen import staging
 from quizgen.exams import overrides
 from quizgen.exams.scheme import read_scheme
-from quizgen.grading.dossiers import Registry, choice_of
+from quizgen.grading.dossiers import choice_of
+from quizgen.grading.registry import Registry
 from quizgen.intake.filing import exam_at_hand
 from quizgen.intake.overrides import read_overrides, with_override
 

@@ -17,8 +17,9 @@ from quizgen.exams.record import reading
 from quizgen.exams.review import Note
 from quizgen.exams.rubrics import Rubrics
 from quizgen.grading import disputes
-from quizgen.grading.dossiers import Dossier, Registry
+from quizgen.grading.dossiers import Dossier
 from quizgen.grading.grades import Grader, Outcome, Worked
+from quizgen.grading.registry import Registry
 from quizgen.intake.filing import file_sittings
 from quizgen.parallel import end_with_parent
 from quizgen.web.desk.exam_files import Contents, ExamFiles

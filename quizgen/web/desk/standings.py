@@ -8,9 +8,10 @@ from quizgen.answers.tables import as_text
 from quizgen.exams.appeals import Appeal
 from quizgen.exams.exam import Exam
 from quizgen.exams.review import Note
-from quizgen.grading.dossiers import Dossier, Registry
+from quizgen.grading.dossiers import Dossier
 from quizgen.grading.grades import Outcome
 from quizgen.grading.marker import MarkedQuestion
+from quizgen.grading.registry import Registry
 from quizgen.intake.box_tables import ID_BOX
 from quizgen.web.desk.box_tiles import BoxAtIssue
 from quizgen.web.desk.tasks import Essay, Standing, Stray, Task, Tile
