@@ -64,16 +64,18 @@ def hand_out(
 ) -> list[list[Offer]]:
     """Claim for this marker the first groups of alike tasks that no other has. Those that are theirs already come first.
 
-    What they have left for later is offered only `again`, and last.
+    What they have left for later is offered only when they ask for it `again`.
     """
     name, listed = marker().name, list(offers)
     passed = desk().passed[name]
+    if again:
+        passed.difference_update(task.key for task, _ in listed)
 
     def choose(claims: dict[str, str]) -> tuple[list[list[Offer]], Sequence[str]]:
-        free = [offer for offer in listed if claims.get(offer[0].key, name) == name]
-        free.sort(key=lambda offer: (offer[0].key in passed, offer[0].key not in claims, offer[0].order, offer[0].key))
+        free = [offer for offer in listed if claims.get(offer[0].key, name) == name and offer[0].key not in passed]
+        free.sort(key=lambda offer: (offer[0].key not in claims, offer[0].order, offer[0].key))
         groups: dict[str, list[Offer]] = {}
-        for task, row in (offer for offer in free if again or offer[0].key not in passed):
+        for task, row in free:
             groups.setdefault(likeness(task), []).append((task, row))
         chosen = list(islice(groups.values(), most))
         return chosen, [task.key for group in chosen for task, _ in group]

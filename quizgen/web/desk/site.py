@@ -37,7 +37,7 @@ LONGEST_COMMENT = 5000
 
 @dataclass(frozen=True)
 class Desk:
-    """`passed` are the keys of the tasks that each marker has left for later, which they are offered last."""
+    """`passed` are the keys of the tasks that each marker has left for later."""
 
     files: ExamFiles
     board: Board
