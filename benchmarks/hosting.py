@@ -73,7 +73,8 @@ class Student:
     def save(self, phase, **wish):
         field, text = next(edit for edit in self.edits if edit[0] in self.on_page)
         self.typed[field] = text
-        boxes = {field: {"text": text, "stamp": time.time_ns() // 10**6}}
+        stamp = time.time_ns() // 10**6
+        boxes = {field: {"text": text, "stamp": stamp, "seen": {"onlypage": stamp}}}
         self.request(phase, "POST", "/draft", {"draft": self.draft, "boxes": boxes, **wish})
         time.sleep(0.002)  # So that no two edits have one stamp.
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from quizgen.exams.prints import PrintedBox
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
-    from quizgen.intake.invigilation import Attendance
+    from quizgen.intake.invigilation import Attendance, Reopened
     from quizgen.printing.building import Built
     from quizgen.printing.redrawing import Redrawn
     from quizgen.printing.reprinting import Reprinted
@@ -406,10 +406,11 @@ def end_sittings(exam: Location, *students: str) -> "list[Attendance]":
     return invigilation.end_sittings(Path(exam), students)
 
 
-def reopen(exam: Location, *students: str, minutes: int | None = None) -> "list[Attendance]":
+def reopen(exam: Location, *students: str, minutes: int | None = None) -> "list[Reopened]":
     """Let these students go on with sittings that have ended; with none, all who did not hand in themselves.
 
     They have the time that they had left, or these `minutes`. What they had handed in is withdrawn.
+    Each row's `cautions` say if changes will be late, or the solutions have been released to that student.
     """
     from quizgen.intake import invigilation
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from quizgen import api
@@ -44,6 +45,14 @@ def build(folder, students=0, paper=PAPER, formats=("md",), **options):
     return folder / "exam"
 
 
+def set_terms(exam, text="", **minutes_from_now):
+    """Returns the times."""
+    times = {key: datetime.fromtimestamp(time.time() // 60 * 60 + 60 * n, UTC) for key, n in minutes_from_now.items()}
+    path, lines = exam / "instructor/marking.toml", "".join(f"{key} = {at.isoformat()}\n" for key, at in times.items())
+    path.write_text(f"{lines}{text}\n{path.read_text()}")
+    return times
+
+
 def frozen(exam):
     return json.loads(Path(exam, "instructor/exam.json").read_bytes())
 
@@ -67,6 +76,9 @@ class Clock:
 
     def advance(self, minutes=0, seconds=0):
         self.ahead += 60 * minutes + seconds
+
+    def go_to(self, moment, seconds=0):
+        self.ahead += moment.timestamp() + seconds - time.time()
 
 
 @contextmanager

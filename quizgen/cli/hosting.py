@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from quizgen import api
 from quizgen.errors import InputError
 from quizgen.exams.identifiers import id_key
+from quizgen.papers.times import time_text
 
 if TYPE_CHECKING:
     from quizgen.intake.invigilation import Attendance
@@ -43,7 +44,10 @@ def run_sittings(options: Namespace) -> None:
 def run_reopen(options: Namespace) -> None:
     if bool(options.students) == options.timed_out:
         raise InputError("name the students, or give --timed-out")
-    _print_attendance(api.reopen(options.exam, *options.students, minutes=options.minutes))
+    rows = api.reopen(options.exam, *options.students, minutes=options.minutes)
+    _print_attendance(rows)
+    for caution in dict.fromkeys(caution for row in rows for caution in row.cautions):
+        print(f"{', '.join(row.student for row in rows if caution in row.cautions)}: {caution}", file=sys.stderr)
 
 
 def print_still_sitting(exam: str) -> None:
@@ -63,8 +67,8 @@ def _print_attendance(rows: Sequence["Attendance"]) -> None:
     width = max((len(row.student or row.variant) for row in rows), default=0)
     for row in rows:
         when = (
-            f"{'until' if row.state in ('sitting', 'reopened') else 'in at'} {row.time:%Y-%m-%d %H:%M %Z}"
-            if row.time
+            f"{'until' if row.state in ('sitting', 'reopened') else 'in at'} {time_text(row.time, row.time.tzinfo)}"
+            if row.time and row.time.tzinfo
             else ""
         )
         boxes = "" if row.state == "not started" else f"boxes filled: {row.boxes}"

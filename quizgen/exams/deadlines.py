@@ -17,6 +17,8 @@ from quizgen.papers.terms import LatePenalty, Terms
 from quizgen.papers.times import time_text, with_offset
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+REST_OF_MINUTE = MINUTE - timedelta(milliseconds=1)
+"""From a limit to the last moment that meets it, as its minute counts whole."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,17 @@ class Window:
     def ends(self, started: datetime) -> datetime | None:
         """When a sitting that began at `started` is over."""
         timed = with_offset(started) + self.minutes * MINUTE if self.minutes else None
-        return min(filter(None, [timed, self.closes]), default=None)
+        return min(filter(None, [timed, self.last_taken]), default=None)
+
+    @property
+    def last_taken(self) -> datetime | None:
+        """The last moment at which work is taken."""
+        return self.closes and self.closes + REST_OF_MINUTE
+
+    @property
+    def last_in_time(self) -> datetime | None:
+        """The last moment at which work is not late."""
+        return self.due and self.due + (self.penalty.grace if self.penalty else 0) * MINUTE + REST_OF_MINUTE
 
     def text(self, moment: datetime) -> str:
         """A time as the paper prints it, with its zone."""

@@ -15,10 +15,10 @@ from quizgen import staging
 from quizgen.errors import InputError
 from quizgen.exams.codes import as_code
 from quizgen.exams.exam import Exam, Variant
-from quizgen.exams.sittings import Sittings
+from quizgen.exams.sittings import LINKS, Sittings
 from quizgen.spreadsheets import as_csv, inert
 
-FILE = "links.csv"
+FILE = LINKS
 PORT = 8100
 SECRET_BYTES = 16
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from quizgen.exams.deadlines import DAY, HOUR, MINUTE, Window
 from quizgen.messages import Message
-from quizgen.papers.points import points_text
+from quizgen.papers.points import percentage, points_text
 
 Clock = Literal["server", "form", "student", "record", ""]
 """`quizgen host`'s; a table's timestamp; that of the computer that saved an answers file; when `grade` or `scan` was
@@ -50,12 +50,7 @@ class HandedIn:
 
     @property
     def delay(self) -> Message:
-        days, hours, minutes = self.late // DAY, self.late % DAY // HOUR, self.late % HOUR // MINUTE
-        if days:
-            return Message("%(days)s d %(hours)s h %(minutes)s min", days=days, hours=hours, minutes=minutes)
-        if hours:
-            return Message("%(hours)s h %(minutes)s min", hours=hours, minutes=minutes)
-        return Message("%(minutes)s min", minutes=minutes)
+        return delay_text(self.late)
 
     def account(self, earned: Fraction, penalty: Fraction) -> list[Message]:
         """Sentences for the student, in plain text; none unless the script was held against a due time."""
@@ -72,7 +67,7 @@ class HandedIn:
                 if self.is_refused
                 else Message(
                     "The late penalty is %(share)s of the paper's points, so %(penalty)s is taken off the %(earned)s earned.",
-                    share=f"{points_text(100 * self.share)}%",
+                    share=percentage(self.share),
                     **sums,
                 )
             )
@@ -89,3 +84,12 @@ class HandedIn:
             "due": iso(self.window.due),
             "minutes_late": self.late // MINUTE,
         }
+
+
+def delay_text(late: timedelta) -> Message:
+    days, hours, minutes = late // DAY, late % DAY // HOUR, late % HOUR // MINUTE
+    if days:
+        return Message("%(days)s d %(hours)s h %(minutes)s min", days=days, hours=hours, minutes=minutes)
+    if hours:
+        return Message("%(hours)s h %(minutes)s min", hours=hours, minutes=minutes)
+    return Message("%(minutes)s min", minutes=minutes)

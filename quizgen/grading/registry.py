@@ -40,6 +40,7 @@ class Registry:
         self._time_scripts(scheme)
         for dossier in self.dossiers.values():
             self._choose_script(dossier, scheme.submissions)
+            self._name_after_script(dossier)
             self._find_variant(dossier)
             if dossier.variant:
                 self._question_identity(dossier, dossier.variant)
@@ -168,6 +169,15 @@ class Registry:
                 "say which counts with `quizgen choose`."
             )
             dossier.rivalry = waiting("repeated student", message, dossier.student.id)
+
+    def _name_after_script(self, dossier: Dossier) -> None:
+        """Rivals under an ID that no roster names may be two people's, so the name is that on the one that counts."""
+        script = dossier.script
+        if not script or len(dossier.rivals) == 1 or self.exam.assigned(dossier.student.id):
+            return
+        own = (row.script.name for row in dossier.rows if row.script.variant == script.variant)
+        names = [script.name, *own, *(decision.value for decision in dossier.decided("name"))]
+        dossier.student = replace(dossier.student, name=next(filter(None, names), ""))
 
     def _seems_foreign(self, row: HandIn, assigned: Variant) -> tuple[bool, bool]:
         is_signed_by_another = not assigned.is_called(row.script.variant) or self._other_student(row.script, assigned)

@@ -13,8 +13,7 @@ from quizgen.exams.entries import Contents, Decision, Submission
 from quizgen.exams.exam import Exam, instructor_folder, open_exam
 from quizgen.exams.record import FILE, ExamRecord, locked_record, reading
 from quizgen.exams.review import Note
-from quizgen.exams.sittings import FILE as SITTINGS
-from quizgen.exams.sittings import Sittings
+from quizgen.exams.sittings import Sittings, is_hosted
 from quizgen.intake import archive, inbox, sittings
 from quizgen.intake.inbox import Upload
 from quizgen.intake.keys import is_key_table
@@ -72,7 +71,7 @@ def file_sittings(folder: Path, exam: Exam | None = None) -> bool:
     call often: give the `exam` if it is open already. Do not call it while holding that lock.
     """
     instructor = instructor_folder(folder)
-    if not (instructor / SITTINGS).exists():
+    if not is_hosted(instructor):
         return False
     exam = exam or open_exam(folder)
     with Sittings(instructor, exam.id) as hosted, reading(instructor / FILE) as record:

@@ -19,10 +19,12 @@ from quizgen.exams.exam import Exam, instructor_folder, open_exam
 from quizgen.exams.links import Link
 from quizgen.exams.record import FILE as RECORD
 from quizgen.exams.record import reading
+from quizgen.exams.releases import releases
 from quizgen.exams.scheme import read_terms
-from quizgen.exams.sittings import FILE, HostedSitting, Sittings
+from quizgen.exams.sittings import HostedSitting, Sittings, is_hosted
 from quizgen.intake.filing import exam_at_hand, file_sittings
 from quizgen.intake.sittings import end, take_in
+from quizgen.papers.points import percentage
 from quizgen.papers.terms import Terms
 
 
@@ -38,6 +40,12 @@ class Attendance:
     boxes: int = 0
     """How many are filled in."""
     time: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Reopened(Attendance):
+    cautions: Sequence[str] = ()
+    """What the instructor may not have intended: that changes will be late, or that the solutions are known."""
 
 
 @contextmanager
@@ -70,7 +78,7 @@ def change_link(folder: Path, student: str, *, reissue: bool) -> Link:
 def attendance(folder: Path) -> list[Attendance]:
     """Nobody's, if the exam has not been hosted."""
     instructor = instructor_folder(folder)
-    if not (instructor / FILE).exists():
+    if not is_hosted(instructor):
         return []
     file_sittings(folder)
     with reading(instructor / RECORD) as record:
@@ -111,18 +119,43 @@ def end_sittings(folder: Path, students: Sequence[str]) -> list[Attendance]:
     return [row for row in attendance(folder) if row.variant in ends]
 
 
-def reopen(folder: Path, students: Sequence[str], minutes: int | None) -> list[Attendance]:
+def reopen(folder: Path, students: Sequence[str], minutes: int | None) -> list[Reopened]:
     """Those of these students, or with none all that ended without being handed in. If one cannot be, none is."""
     instructor = instructor_folder(folder)
     file_sittings(folder)
     with exam_at_hand(folder) as (exam, record), Sittings(instructor, exam.id) as sittings:
         terms, extensions = read_terms(exam, instructor), record.decisions("extension")
+        released = set(map(exam.student_key, releases(record.decisions("release"))))
+        cautions = {}
         with sittings.transaction():
-            chosen = _sittings_of(exam, sittings, students) or _cut_short(exam, sittings)
-            for sitting in chosen:
-                sittings.put(_reopened(sitting, _window(exam, terms, extensions, sitting), minutes))
+            for sitting in _sittings_of(exam, sittings, students) or _cut_short(exam, sittings):
+                allowed = _window(exam, terms, extensions, sitting)
+                _require_open(sitting, allowed, is_named=bool(students))
+                sittings.put(_reopened(sitting, allowed, minutes))
+                cautions[sitting.variant] = list(_cautions(allowed, exam.student_key(sitting.student) in released))
         take_in(exam, record, instructor)
-    return [row for row in attendance(folder) if row.variant in {sitting.variant for sitting in chosen}]
+    rows = attendance(folder)
+    return [Reopened(**vars(row), cautions=cautions[row.variant]) for row in rows if row.variant in cautions]
+
+
+def _require_open(sitting: HostedSitting, allowed: Window, *, is_named: bool) -> None:
+    if allowed.closes and allowed.is_closed(datetime.fromtimestamp(time.time(), UTC)):
+        advice = "use `quizgen extend --due`" if is_named else "move the class's `due` in instructor/marking.toml"
+        cause = f"the exam closed for this student at {allowed.text(allowed.closes)}; first {advice}"
+        raise InputError(cause, sitting.student)
+
+
+def _cautions(allowed: Window, is_released: bool) -> Iterator[str]:
+    now, limit = datetime.fromtimestamp(time.time(), UTC), allowed.last_in_time
+    if limit and allowed.lateness(now):
+        yield (
+            f"Any change makes the script late, which at present costs {percentage(allowed.cost(now))} of the points. "
+            "`quizgen extend --due` lifts that."
+        )
+    elif limit and limit != allowed.last_taken:
+        yield f"A change after {allowed.text(limit)} makes the script late."
+    if is_released:
+        yield "Their marked script has been released to them, with its solutions."
 
 
 def _cut_short(exam: Exam, sittings: Sittings) -> list[HostedSitting]:
@@ -134,9 +167,6 @@ def _reopened(sitting: HostedSitting, allowed: Window, minutes: int | None) -> H
     """Its clock stands still until the student goes on."""
     if sitting.ended is None:
         raise InputError("this sitting has not ended; to give it more time, use `quizgen extend`", sitting.student)
-    if allowed.closes and allowed.closes.timestamp() <= time.time():
-        cause = f"the exam closed for this student at {allowed.text(allowed.closes)}; first use `quizgen extend --due`"
-        raise InputError(cause, sitting.student)
     if minutes is not None and (minutes < 1 or not allowed.minutes):
         raise InputError("minutes can be given only for a paper with a `duration`, and must be 1 or more")
     used = sitting.used + (0 if sitting.started is None else sitting.ended - sitting.started)
@@ -146,7 +176,9 @@ def _reopened(sitting: HostedSitting, allowed: Window, minutes: int | None) -> H
         raise InputError(
             "this student has no time left; give --minutes, or first use `quizgen extend`", sitting.student
         )
-    return replace(sitting, started=None, ended=None, is_handed_in=False, round=sitting.round + 1, used=used)
+    return replace(
+        sitting, started=None, ended=None, is_handed_in=False, round=sitting.round + 1, used=used, late_after=None
+    )
 
 
 def _sittings_of(exam: Exam, sittings: Sittings, students: Sequence[str]) -> list[HostedSitting]:

@@ -17,14 +17,14 @@ from quizgen.exams.entries import HOST, Decision, Submission
 from quizgen.exams.exam import Exam
 from quizgen.exams.record import ExamRecord
 from quizgen.exams.scheme import read_terms
-from quizgen.exams.sittings import FILE, HandedIn, Sittings
+from quizgen.exams.sittings import HandedIn, Sittings, is_hosted
 from quizgen.intake.inbox import Upload
 from quizgen.intake.submissions import read_scripts
 
 
 def take_in(exam: Exam, record: ExamRecord, instructor: Path) -> None:
     """End the sittings whose time is up, file all that have ended, and withdraw those that have been reopened."""
-    if not (instructor / FILE).exists():
+    if not is_hosted(instructor):
         return
     with Sittings(instructor, exam.id) as sittings:
         end(sittings, overdue(exam, sittings, instructor, record.decisions("extension")))
@@ -57,8 +57,8 @@ def end(sittings: Sittings, ends: dict[str, float]) -> None:
     with sittings.transaction():
         for variant, ended in ends.items():
             if (sitting := sittings.of(variant)) and sitting.ended is None:
-                # If the due time was moved back to before a change that had been taken, the script keeps its true time.
-                sittings.put(replace(sitting, ended=sitting.saved if is_past(ended, sitting.saved) else ended))
+                # The due time may have been moved back to before a change that had been taken.
+                sittings.put(replace(sitting, ended=max(ended, sitting.saved)))
 
 
 def outstanding(sittings: Sittings, record: ExamRecord) -> list[HandedIn]:

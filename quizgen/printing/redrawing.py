@@ -10,8 +10,7 @@ from quizgen.exams.codes import as_code, new_code
 from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.scheme import read_scheme
-from quizgen.exams.sittings import FILE as SITTINGS
-from quizgen.exams.sittings import Sittings
+from quizgen.exams.sittings import Sittings, is_hosted
 from quizgen.intake.filing import exam_at_hand
 from quizgen.intake.overrides import read_overrides
 from quizgen.papers.question import Stored
@@ -85,7 +84,7 @@ def _require_unanswered(exam: Exam, variant: Variant, entries: Entries, folder: 
 
 def _require_not_being_sat(exam: Exam, variant: Variant, instructor: Path) -> None:
     """A hosted sitting with nothing in it gives way to the new paper."""
-    if (instructor / SITTINGS).exists():
+    if is_hosted(instructor):
         with Sittings(instructor, exam.id) as sittings:
             sitting = sittings.of(variant.code)
         if sitting and sitting.ended is None and sitting.draft.answers:

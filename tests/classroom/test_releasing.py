@@ -13,6 +13,7 @@ from return_support import PAPER, RIGHT, add_scan, build, build_and_mark, decide
 from werkzeug.serving import make_server
 
 from quizgen import api
+from quizgen.exams.drafts import Draft
 from quizgen.exams.entries import Decision
 from quizgen.exams.record import locked_record, reading
 from quizgen.web.sitting import marks
@@ -146,6 +147,23 @@ def test_papers_with_their_own_numbers_hold_nobody_back(quizgen):
     build('[[question]]\nexercise = "hmm-forward"')
     grade(marks=[table("marks.csv", {"student": "0101", "q1.score": 1})])
     assert api.release("exam").students == ["0101"]
+
+
+def test_of_two_sittings_under_one_id_the_chosen_is_released_under_its_own_name(open_site, quizgen):
+    Path("paper.toml").write_text(PAPER)
+    codes = api.build("paper.toml", "exam", variants=2, **QUICK).codes
+    site = open_site()
+    for code, name in zip(codes, ["Ann Ames", "Bob Burr"], strict=True):
+        site.start(code, student="0101", name=name)
+        with site.hosted.sittings.transaction():
+            sitting = site.hosted.sittings.of(code)
+            site.hosted.sittings.put(replace(sitting, draft=Draft(RIGHT), ended=sitting.started))
+    api.choose("exam", "0101", 2)
+    grade(settle=True)
+    api.release("exam", anyway=True)
+    for shown in (site.page(codes[1]), site.pdf(codes[1])):
+        assert "Bob Burr" in shown and "Ann Ames" not in shown
+    assert "released to them, with its solutions" in quizgen("reopen", "exam", codes[1])[2]
 
 
 def test_with_no_roster_typing_another_s_id_shows_nothing(open_site):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from sitting_support import PAPER, Clock, answers, build, frozen, scripts
+from sitting_support import PAPER, Clock, answers, build, frozen, scripts, set_terms
 from werkzeug.serving import make_server
 
 from quizgen import api
@@ -20,6 +20,7 @@ from quizgen.web.sitting import app as hosted
 from quizgen.web.sitting.hosting import HostedExam
 
 A, B, C, D, BOUNDARY = "q1.alpha.0.0", "q1.alpha.0.1", "q1.alpha.0.2", "q1.P", "q2.boundary"
+ESSAY = "q4.text"
 everywhere = pytest.mark.parametrize("place", ["mock", "hosted", "paper"], indirect=True)
 served = pytest.mark.parametrize("place", ["mock", "hosted"], indirect=True)
 
@@ -68,8 +69,8 @@ class Mock:
 class Hosted(Mock):
     """Each test has the next student."""
 
-    def __init__(self, folder):
-        self.exam = build(folder, students=10)
+    def __init__(self, folder, students=12):
+        self.exam = build(folder, students=students)
         self.links, self.server = iter(api.links(self.exam)), Server(hosted.create_app([HostedExam(self.exam)]))
 
     def before_the_start(self, page):
@@ -160,6 +161,15 @@ def hand_in(page):
         page.click("#hand-in")
 
 
+def type_id(page, student):
+    box(page, "student").fill(student)
+    page.keyboard.press("Tab")
+
+
+def offers(page):
+    return page.locator(".part .offer .verbatim")
+
+
 def look_again(page):
     """As when the student comes back to the tab, so that the test need not wait for its next request."""
     page.evaluate("dispatchEvent(new Event('focus'))")
@@ -180,6 +190,76 @@ def test_two_tabs_merge(place, tab):
     shown_as(first, D, "saved")
     hand_in(second)
     assert place.handed_in(second) == {A: "0.1", B: "0.2", D: "0.4", "q3.choice": "A, C"}
+
+
+@served
+def test_typing_over_stale_text_on_another_device_loses_neither(place, tab, browser):
+    place.begin(first := tab())
+    box(first, ESSAY).fill("Intro.")
+    shown_as(first, ESSAY, "saved")
+    with browser.new_context(storage_state={"cookies": first.context.cookies()}) as device:
+        (second := device.new_page()).goto(first.url)
+        device.set_offline(True)
+        box(first, ESSAY).fill("Intro. <b>More.")
+        shown_as(first, ESSAY, "saved")
+        expect(offers(first)).to_have_count(0)
+        second.evaluate("void (Date.now = ((now) => () => now() + 60_000)(Date.now))")  # A minute later.
+        box(second, ESSAY).fill("Intro. PS")
+        second.on("dialog", lambda dialog: dialog.accept())
+        hand_in(second)
+        device.set_offline(False)
+        shown_as(second, ESSAY, "saved")
+        expect(offers(second)).to_have_text(["Intro. <b>More."])
+    look_again(first)
+    expect(box(first, ESSAY)).to_have_value("Intro. PS")
+    box(first, ESSAY).fill("Intro. PS!")
+    first.reload()
+    first.get_by_role("button", name="Swap the two").click()
+    expect(offers(first)).to_have_text(["Intro. PS!"])
+    first.get_by_role("button", name="Discard this one").click()
+    expect(first.locator("#offers")).to_be_hidden()
+    hand_in(first)
+    assert place.handed_in(first) == {ESSAY: "Intro. <b>More."}
+    expect(first.locator("#aside, #unsent li")).to_have_count(0)
+
+
+@pytest.mark.parametrize("place", ["paper"], indirect=True)
+def test_typing_in_a_tab_that_missed_an_edit_loses_neither(place, tab):
+    (asleep := tab()).add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+    place.begin(asleep)
+    box(first := tab(place.address), ESSAY).fill("An essay.")
+    asleep.wait_for_function("localStorage.length")
+    box(asleep, ESSAY).fill("PS")
+    expect(box(first, ESSAY)).to_have_value("PS")
+    first.reload()
+    for page in (first, asleep):
+        expect(offers(page)).to_have_text(["An essay."])
+
+
+def test_the_clock_runs_to_the_due_time_and_late_changes_need_one_agreement(tab, tmp_path, monkeypatch):
+    clock, place = Clock(monkeypatch), Hosted(tmp_path, students=1)
+    due = set_terms(place.exam, 'late_penalty = { per_day = "10%", days = 3 }', due=10)["due"]
+    clock.go_to(due, seconds=-9 * 60 - 30)
+    try:
+        place.begin(page := tab())
+        assert page.inner_text("#clock").startswith("10:") and page.locator("#late").is_hidden()
+        page.context.set_offline(True)
+        box(page, A).fill("0.1")
+        clock.advance(minutes=15)
+        page.context.set_offline(False)
+        look_again(page)
+        expect(page.locator("#late")).to_contain_text("Changes are now late: they cost 10%")
+        expect(page.locator("#status")).to_contain_text("did not arrive in time", use_inner_text=True)
+        expect(box(page, B)).not_to_be_editable()
+        page.click("#agree")
+        shown_as(page, A, "saved")
+        page.reload()
+        box(page, B).fill("0.2")
+        hand_in(page)
+        assert place.handed_in(page) == {A: "0.1", B: "0.2"}
+        expect(page.locator("#receipt")).to_contain_text("This is late")
+    finally:
+        place.server.down()
 
 
 @served
@@ -300,8 +380,12 @@ def test_readings_that_appear_above_do_not_move_the_box_in_focus(place, tab):
     assert box(page, D).bounding_box()["y"] == pytest.approx(before, abs=1)
 
 
-def test_an_unnamed_paper_shows_a_draft_only_to_its_own_id(tab, tmp_path):
-    paper = Paper(tmp_path, variants=1)
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    return Paper(tmp_path_factory.mktemp("unnamed"), variants=1, paper=f"due = 2100-01-01T00:00:00Z\n{PAPER}")
+
+
+def test_an_unnamed_paper_shows_a_draft_only_to_its_own_id(tab, paper):
     first = tab(paper.address)
     box(first, A).fill("0.1")
     expect(first.locator("#no-id")).to_be_visible()
@@ -319,11 +403,46 @@ def test_an_unnamed_paper_shows_a_draft_only_to_its_own_id(tab, tmp_path):
     box(second, A).fill("0.9")
     assert paper.handed_in(second) == {A: "0.9"}
 
-    box(second, "student").fill("01")
+    type_id(second, "01")
+    second.click("#open-draft")
     assert paper.handed_in(second) == {A: "0.1", B: "0.2"}
     second.click("#forget")
     box(first, "student").fill("01")
     assert paper.handed_in(first) == {}
+
+
+@pytest.mark.parametrize("is_opened", [False, True])
+def test_a_mistyped_id_changes_neither_draft(paper, tab, is_opened):
+    theirs = {"12": {A: "0.12", ESSAY: "Al's essay"}, "13": {ESSAY: "Cy's essay"}}
+    type_id(al := tab(paper.address), "12")
+    for field, text in theirs["12"].items():
+        box(al, field).fill(text)
+    box(cy := tab(paper.address), ESSAY).fill("Cy's essay")
+    type_id(cy, "12")
+    expect(cy.locator("#id-taken")).to_be_visible()
+    assert paper.handed_in(cy) == theirs["13"]
+    if is_opened:
+        cy.click("#open-draft")
+        expect(offers(cy)).to_have_text(["Cy's essay"])
+    type_id(cy, "13")
+    if is_opened:
+        expect(box(cy, ESSAY)).not_to_be_editable()
+        cy.click("#leave-draft")
+    assert paper.handed_in(cy) == theirs["13"]
+    for student, typed in theirs.items():
+        type_id(later := tab(paper.address), student)
+        later.click("#open-draft")
+        assert paper.handed_in(later) == typed and not offers(later).count()
+
+
+def test_answers_follow_a_mended_id_when_asked_to(paper, tab):
+    type_id(page := tab(paper.address), "21")
+    box(page, A).fill("0.1")
+    type_id(page, "12")
+    page.click("#take-draft")
+    page.reload()
+    assert [box(page, field).input_value() for field in ("student", A)] == ["12", "0.1"]
+    assert "the last that is in time counts" in page.inner_text(".rules")
 
 
 @pytest.mark.parametrize("place", ["paper"], indirect=True)

@@ -10,13 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
 from fractions import Fraction
+from html import unescape
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from site_load import fields
-from sitting_support import PAPER, Clock, answers, build, frozen, scripts
+from sitting_support import PAPER, Clock, answers, build, frozen, scripts, set_terms
 
 from quizgen import api
 from quizgen.errors import InputError
@@ -48,8 +49,9 @@ class Browser:
         self.state = found and json.loads(found[1])
         return self
 
-    def post(self, boxes=None, stamp=None, **wish):
-        edits = {field: {"text": text, "stamp": stamp or next(STAMPS)} for field, text in (boxes or {}).items()}
+    def post(self, boxes=None, stamp=None, seen=None, **wish):
+        version = {"stamp": stamp or next(STAMPS), "seen": seen or {}}
+        edits = {field: {"text": text, **version} for field, text in (boxes or {}).items()}
         body = {"draft": self.state["draft"], "boxes": edits, **wish}
         return self.app.test_client().post(f"{self.path}/draft", json=body)
 
@@ -72,14 +74,6 @@ def exam(built, tmp_path):
 @pytest.fixture
 def clock(monkeypatch):
     return Clock(monkeypatch)
-
-
-def set_terms(exam, text="", **minutes_from_now):
-    """Returns the times."""
-    times = {key: datetime.fromtimestamp(time.time() // 60 * 60 + 60 * n, UTC) for key, n in minutes_from_now.items()}
-    path, lines = exam / "instructor/marking.toml", "".join(f"{key} = {at.isoformat()}\n" for key, at in times.items())
-    path.write_text(f"{lines}{text}\n{path.read_text()}")
-    return times
 
 
 def key_of(exam, position, question=1):
@@ -171,10 +165,12 @@ def test_bad_requests_are_refused_whole(exam):
         student.post({A: 1}),
         student.post({A: "1"}, stamp=2**60),
         student.post({A: "1"}, check=5),
+        student.post({A: "1"}, seen={"a": "1"}),
+        student.post({f"{A}~<b>": "1"}),
         student.post({A: "1" * 1001}),
         student.post({A: "1" * 400_000}),
     ]
-    assert [reply.status_code for reply in refused] == [400, 400, 400, 400, 413, 413]
+    assert [reply.status_code for reply in refused] == [400] * 6 + [413] * 2
     client, address = student.app.test_client(), f"{student.path}/draft"
     assert client.post(address, data="[" * 100_000, content_type="application/json").status_code == 400
     assert client.post(address, json={}, headers={"Origin": "http://elsewhere.example"}).status_code == 403
@@ -237,7 +233,7 @@ def test_the_window_holds_and_an_extension_lengthens_a_running_sitting(exam, clo
     first, second, third = browsers(exam)
     assert not first.start().state and "This opens at" in first.page().text
     clock.advance(minutes=15)
-    assert first.start().state["ends"] == 1000 * times["due"].timestamp()
+    assert first.start().state["ends"] == 1000 * times["due"].timestamp() + 59_999
     second.start()
     api.extend(exam, "02", extra_time=10)
     clock.advance(minutes=20)
@@ -251,9 +247,87 @@ def test_a_draft_left_from_before_the_due_time_is_not_late(exam, clock):
     first.start().post(key_of(exam, 0))
     second.start().post(key_of(exam, 1))
     clock.advance(minutes=20)
-    second.post({"q4.text": "Late."}, hand_in=True)
+    second.post({"q4.text": "Late."}, hand_in=True, late=True)
     clock.advance(minutes=2000)
     assert {student: result.score for student, result in results(exam).items()} == {"01": 10, "02": 6}
+
+
+def test_a_script_dates_from_when_it_first_held_its_answers(exam, clock, quizgen):
+    set_terms(exam, 'timezone = "Asia/Shanghai"\nlate_penalty = { per_day = "30%", days = 3 }', due=10)
+    idle, undoing, reopened = students = browsers(exam)
+    assert "Each day begun costs 30% of the paper's points" in unescape(idle.page().text)
+    for n, student in enumerate(students):
+        student.start().post(key_of(exam, n), hand_in=student is reopened)
+    assert "03: A change after" in quizgen("reopen", exam, "03")[2]
+    reopened.start().post(hand_in=True)
+    clock.advance(minutes=20)
+    idle.post(hand_in=True)
+    assert undoing.post({A: "x", "q4.text": "x"}, late=True).json["boxes"][A]["text"] == "x"
+    undoing.post({A: key_of(exam, 1)[A], "q4.text": " "}, hand_in=True)
+    assert "03: Any change makes the script late, which at present costs 30%" in quizgen("reopen", exam, "03")[2]
+    assert "Changes are now late: they cost 30%" in reopened.page().text
+    reopened.start().post(hand_in=True)
+    assert [result.score for result in results(exam).values()] == [10, 10, 10]
+    assert all("This is in time" in student.page().text for student in students)
+    assert quizgen("sittings", exam)[1].count("(Asia/Shanghai)") == 3
+
+    api.reopen(exam, "02")
+    assert undoing.start().state["late"]["refused"]
+    undoing.post({"q4.text": "More."}, late=True, hand_in=True)
+    assert re.search("This is late.* It costs 30%", undoing.page().text)
+
+
+def test_a_late_edit_is_taken_only_once_the_student_has_agreed(exam, clock):
+    due = set_terms(exam, 'late_penalty = { per_hour = "10%", grace = 5 }', due=10)["due"]
+    student = browsers(exam)[0].start()
+    clock.go_to(due, seconds=6 * 60 + 1)
+    assert A in student.post({A: "on its way"}).json["boxes"]
+    clock.advance(seconds=10)
+    state = student.post({B: "stray"}, hand_in=True).json
+    assert not state["closed"] and B not in state["boxes"] and "cost 10%" in state["late"]["notice"]
+    student.post(late=True)
+    assert student.post({B: "meant"}).json["boxes"][B]["text"] == "meant"
+    student.post({B: ""}, hand_in=True)
+    assert "This is in time" in student.page().text
+
+
+def test_the_due_minute_counts_whole(exam, clock):
+    due = set_terms(exam, due=10)["due"]
+    first, second, _ = browsers(exam)
+    second.start()
+    clock.go_to(due, seconds=40)
+    assert not first.start().post(key_of(exam, 0)).json["closed"]
+    clock.go_to(due, seconds=61)
+    second.post(key_of(exam, 1), hand_in=True)  # It was on its way.
+    clock.advance(seconds=10)
+    assert first.post({A: "9"}).json["closed"]
+    assert [result.score for result in results(exam).values()] == [10, 10]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["the later arrives last", "the later arrives first"])
+def test_an_edit_of_stale_text_sets_the_other_aside_and_holds_up_a_hand_in(exam, order):
+    student = browsers(exam)[0].start()
+    student.post({A: "Intro."}, 10, {"a": 10})
+    edits = [({A: "Intro. More."}, 20, {"a": 20}), ({A: "Intro. PS"}, 30, {"a": 10, "b": 30})][::order]
+    assert list(student.post(*edits[0]).json["boxes"]) == [A]
+    assert not student.post(*edits[1], hand_in=True).json["closed"]
+    assert browsers(exam)[0].start().post(hand_in=True).json["closed"]
+    assert f"<li>{A}: Intro. More.</li>" in student.page().text
+    assert file_sittings(exam) and [answers(script) for script in scripts(exam)] == [{A: "Intro. PS"}]
+
+
+@pytest.mark.parametrize("is_emptied", [False, True])
+def test_lost_sittings_stop_commands_and_leave_the_links_alone(exam, quizgen, is_emptied):
+    api.links(exam)
+    listed, file = exam / "instructor/links.csv", exam / "instructor/sittings.sqlite3"
+    before = listed.read_bytes()
+    file.write_bytes(b"") if is_emptied else file.unlink()
+    for command in ("sittings", "links", "grade"):
+        status, _, error = quizgen(command, exam)
+        assert status == 2 and "Put it back" in error and "delete links.csv" in error
+    assert listed.read_bytes() == before and file.exists() == is_emptied
+    listed.unlink()
+    assert len(api.links(exam)) == 3
 
 
 def test_a_reopened_sitting_replaces_what_was_handed_in(exam, clock, quizgen):
@@ -263,6 +337,7 @@ def test_a_reopened_sitting_replaces_what_was_handed_in(exam, clock, quizgen):
     second.start().post({A: "9"}, hand_in=True)
     clock.advance(minutes=25)
     assert "first use `quizgen extend --due`" in quizgen("reopen", exam, "01")[2]
+    assert "move the class's `due`" in quizgen("reopen", exam, "--timed-out")[2]
     assert "quizgen reopen" in quizgen("extend", exam, "01", "--due", "2100-01-01")[1]
     assert quizgen("reopen", exam, "--timed-out", "--minutes", 5)[1].startswith("01  reopened")
     assert [script.student for script in scripts(exam)] == ["02"]
@@ -306,7 +381,7 @@ def test_checks_are_counted_on_the_server(exam):
     def panel(boxes):
         return student.post(boxes, check=1).json["panels"]["q1"]
 
-    assert "Fill in at least one box" in panel({}) and "does not count" in panel({A: "?!"})
+    assert "Fill in at least one box" in panel({}) and "No check was used up" in panel({A: "?!"})
     student.post({A: key[A], B: "0.777"})
     with ThreadPoolExecutor(4) as tabs:
         for shown in tabs.map(panel, [{}] * 4):
@@ -361,7 +436,11 @@ def test_an_exam_without_a_roster_asks_who_sits_it_beside_one_with(exam, tmp_pat
     assert "Student 1" in named.page().text and "学号" in student.page().text
     assert not student.start(student=" ").state
     assert "<b>=x" not in student.start(student="007", name="<b>=x").page().text
-    student.start(student="008").post(key_of(unnamed, 0), hand_in=True)
+    second = student.app.test_client().post(f"{student.path}/start", data={"student": "008"})
+    assert second.status_code == 409 and "已有其他人" in second.text and "007" not in second.text
+    assert "已由学号 007 开始" in student.page().text and 'id="sitter"' not in named.start().page().text
+    assert "未消耗检查次数" in student.start(student="7").post({A: "?!"}, check=1).json["panels"]["q1"]
+    student.post(key_of(unnamed, 0), hand_in=True)
     assert {name: result.score for name, result in results(unnamed).items()} == {"007": 10}
     assert [row.state for row in api.reopen(unnamed, "7")] == ["reopened"]
     assert not file_sittings(exam)

@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.errors import InputError
-from quizgen.exams import links, sittings
+from quizgen.exams import links
 from quizgen.exams.deadlines import window
 from quizgen.exams.drafts import is_past
 from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.releases import releases
 from quizgen.exams.scheme import Scheme, read_scheme
-from quizgen.exams.sittings import HostedSitting, Sittings
+from quizgen.exams.sittings import HostedSitting, Sittings, is_hosted
 from quizgen.grading.results import Results, StudentResult
 from quizgen.intake.filing import exam_at_hand
 from quizgen.reports.returns.copies import CopiedResult
@@ -74,7 +74,7 @@ def _ids(results: Iterable[StudentResult]) -> list[str]:
 
 def _hosted_sittings(exam: Exam, instructor: Path) -> dict[str, HostedSitting]:
     """By their papers' codes."""
-    if not (instructor / sittings.FILE).exists():
+    if not is_hosted(instructor):
         return {}
     with Sittings(instructor, exam.id) as hosted:
         return {sitting.variant: sitting for sitting in hosted.all()}

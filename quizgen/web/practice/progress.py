@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS mock (
     started REAL NOT NULL, deadline REAL NOT NULL, fields TEXT NOT NULL, finished INTEGER NOT NULL
 );
 """
-"""Version 2 adds the column `stamps` to a mock."""
+"""Version 2 adds the columns `stamps` and `seen` to a mock."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class Progress:
             self._database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {FIRST_SCHEMA}")
             with self._transaction():
                 if self._run("PRAGMA user_version")[0][0] < SCHEMA_VERSION:
-                    self._run("ALTER TABLE mock ADD COLUMN stamps TEXT NOT NULL DEFAULT '{}'")
+                    for column in ("stamps", "seen"):
+                        self._run(f"ALTER TABLE mock ADD COLUMN {column} TEXT NOT NULL DEFAULT '{{}}'")
                     self._run(f"PRAGMA user_version = {SCHEMA_VERSION}")
         except sqlite3.DatabaseError as error:
             raise InputError(f"this cannot be opened ({error}); choose another --data folder", str(path)) from None
@@ -104,18 +105,18 @@ class Progress:
         """Unless one of this name has been started."""
         now = time.time()
         row = name, learner, paper, json.dumps(questions), now, now + 60 * minutes
-        self._run("INSERT OR IGNORE INTO mock VALUES (?, ?, ?, ?, ?, ?, '{}', 0, '{}')", *row)
+        self._run("INSERT OR IGNORE INTO mock VALUES (?, ?, ?, ?, ?, ?, '{}', 0, '{}', '{}')", *row)
 
     def mocks(self, learner: str, name: str = "") -> list[Mock]:
         """The learner's latest mock exams, or the one of this name."""
-        columns = "id, paper, questions, started, deadline, fields, stamps, finished"
+        columns = "id, paper, questions, started, deadline, fields, stamps, seen, finished"
         rows = self._run(
             f"SELECT {columns} FROM mock WHERE learner = ? AND ? IN ('', id) ORDER BY started DESC LIMIT 10",
             learner,
             name,
         )
         return [
-            Mock(row[0], row[1], json.loads(row[2]), row[3], row[4], Draft(*map(json.loads, row[5:7])), bool(row[7]))
+            Mock(row[0], row[1], json.loads(row[2]), row[3], row[4], Draft(*map(json.loads, row[5:8])), bool(row[8]))
             for row in rows
         ]
 
@@ -126,7 +127,7 @@ class Progress:
             is_over = is_past(mock.deadline, time.time())
             if not mock.finished:
                 draft = mock.draft if is_over else mock.draft.merged(edits)
-                mock = replace(mock, draft=draft, finished=hand_in or is_over)
-                row = json.dumps(draft.texts), json.dumps(draft.stamps), mock.finished, name
-                self._run("UPDATE mock SET fields = ?, stamps = ?, finished = ? WHERE id = ?", *row)
+                mock = replace(mock, draft=draft, finished=is_over or (hand_in and not draft.surprises(mock.draft)))
+                row = *map(json.dumps, (draft.texts, draft.stamps, draft.seen)), mock.finished, name
+                self._run("UPDATE mock SET fields = ?, stamps = ?, seen = ?, finished = ? WHERE id = ?", *row)
         return mock

@@ -35,7 +35,7 @@ def check(visit: Visit, number: int) -> Message | None:
         return None
     marks = scheme.applied(visit.variant.code, number, view.question).mark(answers, scheme.policy.digits)
     if any(part.unreadable for part in marks.parts.values()):
-        return Message("Something could not be read. This check does not count.")
+        return Message("Something could not be read. No check was used up.")
     cells = {
         name: [[index, cell.verdict.value, cell.text] for index, cell in part.cells.items()]
         for name, part in marks.parts.items()

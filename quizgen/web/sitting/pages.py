@@ -9,7 +9,7 @@ from flask import Blueprint, abort, redirect, request
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.sittings import HostedSitting
 from quizgen.messages import Message
-from quizgen.web.sitting import checks, marks, protocol
+from quizgen.web.sitting import checks, lateness, marks, protocol
 from quizgen.web.sitting.visits import Visit, visit_by
 
 pages = Blueprint("hosted", __name__, url_prefix="/s/<secret>")
@@ -32,8 +32,12 @@ def page_outside_a_sitting(visit: Visit) -> Any:
         return marks.marks_page(visit, case)
     if visit.sitting and visit.has_ended:
         ended = visit.sitting.ended or visit.deadline or visit.now
-        return visit.page("hosted-receipt", ended=visit.window.text(datetime.fromtimestamp(ended, UTC)))
-    return visit.page("hosted-start", minutes=_minutes_left(visit))
+        verdict = visit.say(*lateness.verdict(visit.sitting, visit.window))
+        return visit.page(
+            "hosted-receipt", ended=visit.window.text(datetime.fromtimestamp(ended, UTC)), verdict=verdict
+        )
+    late = visit.say(lateness.notice(visit.window, visit.moment)) if visit.window.lateness(visit.moment) else ""
+    return visit.page("hosted-start", minutes=_minutes_left(visit), late=late)
 
 
 def _minutes_left(visit: Visit) -> int:
@@ -56,9 +60,17 @@ def start(secret: str) -> Any:
         with visit.hosted.sittings.transaction():
             visit = visit.afresh()
             sitting = visit.sitting or HostedSitting(visit.variant.code, *_identity(visit), None, saved=visit.now)
-            if visit.may_start:
+            if visit.may_start and not _is_another_s(visit):
                 visit.hosted.sittings.put(replace(sitting, started=visit.now))
+    if _is_another_s(visit):
+        return visit.page("hosted-taken"), 409
     return redirect(visit.address, 303)
+
+
+def _is_another_s(visit: Visit) -> bool:
+    """Whether the link's sitting was started under another ID than the one that has just been typed."""
+    typed, key = request.form.get("student", "")[:1000], visit.exam.student_key
+    return bool(visit.sitting and typed and key(typed) != key(visit.sitting.student))
 
 
 def _identity(visit: Visit) -> tuple[str, str]:
@@ -79,7 +91,7 @@ def save(secret: str) -> dict[str, Any]:
     if protocol.posted_draft() != visit.draft_name:  # The page shows a paper that has been redrawn.
         return protocol.reply(protocol.posted_draft(), (), now=visit.now, closed=True)
     post = protocol.read_post(visit.views)
-    if post.edits.stamps or post.hand_in:
+    if post.edits.stamps or post.hand_in or post.late:
         visit = _stored(visit, post)
     if post.check and visit.is_running and visit.standing.scheme.terms.checks:
         remark = checks.check(visit, post.check)
@@ -92,8 +104,13 @@ def _stored(visit: Visit, post: protocol.Post) -> Visit:
         visit = visit.afresh()
         if not visit.sitting or not visit.is_running:
             return visit
-        sitting = visit.sitting.with_edits(post.edits, visit.now)
-        if post.hand_in:
+        sitting, window = visit.sitting, visit.window
+        if post.late and window.due and window.lateness(visit.moment):
+            sitting = replace(sitting, late_after=window.due.timestamp())
+        sitting = sitting.with_edits(post.edits, window, visit.now)
+        if sitting.must_agree(window, visit.now) and sitting.draft.answers != visit.sitting.draft.answers:
+            return visit
+        if post.hand_in and not sitting.draft.surprises(visit.sitting.draft):
             sitting = replace(sitting, ended=min(visit.now, visit.deadline or visit.now), is_handed_in=True)
         visit.hosted.sittings.put(sitting)
     return replace(visit, sitting=sitting)
@@ -112,4 +129,5 @@ def _state(visit: Visit, remarks: dict[int, Message | None] | None = None) -> di
         closed=not visit.is_running,
         checks=panels,
         spent=spent,
+        late=lateness.state(visit.sitting, visit.window, visit.moment, visit.say),
     )

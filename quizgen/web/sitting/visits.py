@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -17,10 +18,12 @@ from quizgen.exams.drafts import is_past
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.roster import Student
 from quizgen.exams.sittings import HostedSitting
+from quizgen.messages import Message
 from quizgen.printing.papers import sitting as copy_for
 from quizgen.render.documents import Document
 from quizgen.render.html import HTML
 from quizgen.render.views import QuestionView
+from quizgen.web.sitting import lateness
 from quizgen.web.sitting.hosting import HostedExam, Standing
 
 PATIENCE = 2
@@ -43,6 +46,10 @@ class Visit:
     def afresh(self) -> "Visit":
         """With the sitting and the time as they are now. Call it inside a transaction that is to change the sitting."""
         return replace(self, sitting=self.hosted.sittings.of(self.variant.code), now=time.time())
+
+    @property
+    def moment(self) -> datetime:
+        return datetime.fromtimestamp(self.now, UTC)
 
     @property
     def exam(self) -> Exam:
@@ -80,7 +87,7 @@ class Visit:
 
     @property
     def may_start(self) -> bool:
-        is_closed = self.window.closes is not None and self.now >= self.window.closes.timestamp()
+        is_closed = self.window.is_closed(self.moment)
         return not (self.is_early or is_closed or self.is_running or self.has_ended)
 
     @property
@@ -88,10 +95,15 @@ class Visit:
         """What the browser keeps the outbox under. It is not the secret, which must not stay on a shared computer."""
         return f"hosted/{self.exam.id}/{self.variant.code}"
 
+    def say(self, *sentences: Message) -> str:
+        """Plain text, in the exam's language."""
+        return " ".join(sentence.plain(self.standing.papers.templates.translate) for sentence in sentences)
+
     def page(self, name: str, **values: Any) -> str:
         """The template site/NAME.html.j2, in the exam's language. `document` has the paper's heading and rules."""
         document = Document("paper", self.exam.paper, self.views, copy_for(self.exam, self.variant))
-        return document.templates.render(f"site/{name}.html.j2", out=HTML, visit=self, document=document, **values)
+        values |= {"visit": self, "document": document, "late_rules": self.say(*lateness.rules(self.window))}
+        return document.templates.render(f"site/{name}.html.j2", out=HTML, **values)
 
 
 class Throttle:
