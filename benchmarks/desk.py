@@ -2,8 +2,8 @@
 
 python benchmarks/desk.py FOLDER [--scripts 200] [--seed 0] [--keep DIR] [--workers 2]
 
-The class is that of scanning.py, and FOLDER is the same. The simulated marker sees what was written, makes no slip, never
-pauses, and takes the fewest keys that the screen offers. They enter a struck-through box as blank. They press a key for
+The class is that of scanning.py, and FOLDER is the same. The simulated marker sees what was written, makes no slip, looks
+at a screen of crops for one second, and takes the fewest keys that the screen offers. They enter a struck-through box as blank. They press a key for
 every formula, though these are set in type and mostly read well, as written ones would not be.
 At the end, each grade is compared with what the same answers earn when they are typed.
 """
@@ -29,6 +29,8 @@ from quizgen.exams.prints import Prints
 
 WINDOW = {"width": 1366, "height": 680}
 BLANK = "(blank)"
+LOOK = 1
+"""Seconds for which a screen must have been shown before it can be confirmed untouched."""
 STOPWATCH = """
 window.screens = [];
 document.addEventListener("submit", () => (window.isSent = true));
@@ -74,24 +76,25 @@ class Marker:
                     self.press("moving between queues", "Enter")
                 self.page.wait_for_function("screens.length")
             elif self.page.locator("[data-key=a]").count():
-                self.confirm("loose ends", "a")
+                self.press("loose ends", "a")
+                self.confirm("loose ends")
             else:
                 assert self.page.locator("#progress").count(), self.page.inner_text("main")
                 time.sleep(0.5)
 
-    def confirm(self, kind, key="Enter"):
+    def confirm(self, kind):
         """On a screen that is longer than the window, Enter first leads through the rest of it."""
-        shown = self.page.evaluate("screens.length")
+        shown, pause = self.page.evaluate("screens.length"), LOOK * (kind != "written")
         while True:
-            time.sleep(0.3 * bool(self.page.locator("#tiles").count()))  # The screen takes no Enter that comes sooner.
+            time.sleep(pause)
+            pause = 0.35
             self.page.evaluate("window.isSent = false")
-            self.press(kind, key)
+            self.press(kind, "Enter")
             if self.page.evaluate("isSent"):
                 break
         self.page.wait_for_function(f"screens.length > {shown} || document.querySelector('.notice.error')")
         assert not self.page.locator(".notice.error").count(), self.page.inner_text("#notices")
-        if key == "Enter":
-            self.times[kind].append(self.page.evaluate("screens.at(-1)"))
+        self.times[kind].append(self.page.evaluate("screens.at(-1)"))
 
     def tiles(self, queue):
         screen, at = self.page.evaluate(TILES), 0

@@ -60,11 +60,12 @@ class Decision:
     | answer | a part or a box | what the student wrote, `ok` or `no` |
     | blank | a part | a dash, or nothing if it was left empty beside others that were entered |
     | score, comment | a question or a part | as typed |
-    | share | a question or a part | the fraction of its points that a marker gave at the desk |
+    | share | a question or a part | the fraction of its points that a marker gave at the desk; nothing takes a person's mark away |
+    | owner | the fingerprint of a script that is this student's | the ID that it came in under |
     | cross | a part, a step or a box | nothing: what is written or cannot be read there earns no marks |
     | rubric | a written part | the rubric's name, and the lines that are ticked |
     | line | a rubric's name, and a line of it unless this adds one | its text and its share of the points, as JSON |
-    | sighting | a part or a box | the `token` of the writing that the entry in the same row or action was made for |
+    | sighting | a question, a part or a box | the `token` of the writing that the entries there, in the same row or action, were made for |
     | placement | the number of a page that could not be read | nothing. With no student, it is nobody's |
     | variant, name, doubt | | as in a `Script` |
     | choice | the fingerprint of the script that counts | those of all that there were |
@@ -80,6 +81,7 @@ class Decision:
         "answer",
         "blank",
         "share",
+        "owner",
         "cross",
         "rubric",
         "line",
@@ -107,6 +109,10 @@ class Decision:
     who: str = ""
     made: str = ""
     submission: int | None = None
+
+    @property
+    def is_from_the_desk(self) -> bool:
+        return self.why.endswith(f" at {DESK}")
 
 
 @dataclass(frozen=True)

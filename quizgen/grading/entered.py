@@ -7,7 +7,7 @@ from typing import Any
 
 from quizgen.answers.fields import from_fields, part_of
 from quizgen.errors import InputError
-from quizgen.exams.entries import Decision
+from quizgen.exams.entries import DESK, Decision
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Concern, Note, waiting
 from quizgen.exams.rubrics import Rubric, ticks_in
@@ -88,7 +88,10 @@ class EnteredQuestion:
         """What cannot be read in a calculated part, and has not been crossed."""
         part = self.parts[name]
         if part.fault:
-            return [UnreadPiece(field, text, "A spreadsheet has changed this.") for field, text in part.fields.items()]
+            return [
+                UnreadPiece(field, text, "A spreadsheet has changed this. Type what was meant.")
+                for field, text in part.fields.items()
+            ]
         pieces = unread_pieces(self.printed.problem, name, part.fields)
         return [piece for piece in pieces if piece.field not in part.crossed]
 
@@ -125,7 +128,7 @@ class EnteredQuestion:
         elif decision.kind == "cross":
             self._take_cross(column)
         elif decision.kind == "share":
-            self._take_mark(column, HandMark(Fraction(decision.value), decision))
+            self._take_mark(column, HandMark(Fraction(decision.value), decision) if decision.value else HandMark())
         elif decision.kind == "rubric":
             self._take_ticks(column, decision)
         elif text in QUERIES:
@@ -142,6 +145,11 @@ class EnteredQuestion:
         if decision.kind == "answer" and self._has_earlier_score(decision):
             message = "The question has a score from an earlier file, which this entry does not change."
             self.notes.append(Note("earlier entry", message, self.student, f"{decision.why}, {column.subject}"))
+
+    def question_score(self, column: Column, decision: Decision) -> None:
+        """A score from the desk, given for another answer than the one that now counts."""
+        message = f"The answer has changed since {decision.why} gave it a score, so that score is not used."
+        self._mark_of(column).fault = self._waiting("outdated mark", message, DESK, column)
 
     def _is_asked(self, column: Column, text: str, where: str) -> bool:
         if column.part and column.part not in self.parts and not is_blank(text):

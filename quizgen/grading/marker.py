@@ -112,9 +112,11 @@ class QuestionMarker:
         for name, part in marks.parts.items():
             entered = self.entered.parts[name]
             if entered.crossed and part.unreadable and not self.entered.unread(name):
+                is_quoted = any(cell.text for cell in part.cells.values() if cell.counts)
+                quoted = part if is_quoted else _unread(part, as_text(self.entered.typed[name]))
                 cells = {
                     index: replace(cell, verdict=Verdict.WRONG) if cell.verdict == Verdict.UNREADABLE else cell
-                    for index, cell in part.cells.items()
+                    for index, cell in quoted.cells.items()
                 }
                 moot = part.unreadable if HANDWRITTEN in entered.fields.values() else None
                 feedback = tuple(line for line in marks.feedback if not moot or line.values.get("reason") is not moot)

@@ -1,7 +1,8 @@
 """Lay an instructor's entries over a student's script, in order, leaving out those that no longer hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from quizgen.answers.fields import position_of
 from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam
 from quizgen.exams.review import waiting
@@ -31,37 +32,39 @@ def overlaid(exam: Exam, dossier: Dossier, printed: Sequence[Question], rubrics:
         for field_name, text in row.script.responses.items():
             if field_name not in row.answers and not is_blank(text) and (column := column_of(exam, field_name)):
                 entered[column.question - 1].refuse_mark(column, text, row.script.place)
-    sightings: dict[str, list[Decision]] = {}
-    for sighting in dossier.decided("sighting"):
-        sightings.setdefault(sighting.field, []).append(sighting)
+    sightings = _Sightings(dossier)
     for decision in sorted(dossier.decided(*ENTRIES), key=lambda d: (d.submission or 0, d.kind == "score")):
-        subject = decision.field if "." in decision.field else f"{decision.field}.score"
-        column = column_of(exam, subject)
-        if column and not _is_outdated(
-            decision, sightings, dossier, entered[column.question - 1].parts.get(column.part)
-        ):
-            entered[column.question - 1].take_decision(column, decision)
+        if column := column_of(exam, decision.field if "." in decision.field else f"{decision.field}.score"):
+            question = entered[column.question - 1]
+            if not sightings.outdate(decision, question.parts.get(column.part)):
+                question.take_decision(column, decision)
+            elif decision.kind == "share" and decision.value and dossier.rivals:
+                question.question_score(column, decision)
     for number, question in enumerate(entered, 1):
         _outdate_marks(question, number, dossier)
     return entered
 
 
-def _is_outdated(
-    decision: Decision,
-    sightings: Mapping[str, Sequence[Decision]],
-    dossier: Dossier,
-    part: EnteredPart | None,
-) -> bool:
-    """An entry that was made beside the student's writing holds only for that. A box's gives way to its part's `ok` or `no`."""
-    seen = sightings.get(decision.field, ())
-    own = [each for each in seen if (each.submission, each.why) == (decision.submission, decision.why)]
-    if not own:
-        return False
-    if not part or not dossier.rivals:
-        return True
-    mark = part.mark.source
-    is_marked = mark and mark.field != decision.field and mark.kind == "answer"
-    return bool(is_marked) or dossier.rivals[0].token(decision.field) not in (own[0].value, seen[-1].value)
+class _Sightings:
+    """An entry that was made beside the student's writing holds only for that writing."""
+
+    def __init__(self, dossier: Dossier) -> None:
+        self._script, sightings = dossier.rivals[0] if dossier.rivals else None, dossier.decided("sighting")
+        self._made = {(each.submission, each.why, each.field): each for each in reversed(sightings)}
+        self._renewed = {each.field: each.value for each in sightings if not each.is_from_the_desk}
+        """A workbook's entry that is passed again unchanged has only its sighting anew."""
+
+    def outdate(self, decision: Decision, part: EnteredPart | None) -> bool:
+        """Whether the entry no longer holds. A box's also gives way to its part's `ok` or `no`."""
+        places = (decision.field.rsplit(".", n)[0] for n in range(1 + len(position_of(decision.field))))
+        own = next(filter(None, (self._made.get((decision.submission, decision.why, each)) for each in places)), None)
+        if not own or not self._script:
+            return bool(own)
+        mark = part.mark.source if part else None
+        if mark and mark.field != decision.field and mark.kind == "answer":
+            return True
+        tokens = [own.value] if own.is_from_the_desk else [own.value, self._renewed[own.field]]
+        return self._script.token(own.field) not in tokens
 
 
 def _outdate_marks(question: EnteredQuestion, number: int, dossier: Dossier) -> None:

@@ -63,9 +63,12 @@ class Registry:
         return dossier
 
     def _sort_in(self, overrides: Sequence[Override]) -> None:
+        key = self.exam.student_key
+        owners = {(d.field, key(d.value)): d.student for d in self.entries.decisions if d.kind == "owner"}
         for row in hand_ins(self.exam, self.entries):
             if row.script.student:
-                self._opened(row.script.student, row.script.name).rows.append(row)
+                given_to = owners.get((row.fingerprint, key(row.script.student))) if owners else None
+                self._opened(given_to or row.script.student, row.script.name).rows.append(row)
             elif row.answers:
                 message = "These answers have no student ID, so they are not graded."
                 self.notes.append(Note("unknown student", message, where=row.script.place))
@@ -75,7 +78,8 @@ class Registry:
         for decision in (decision for decision in revisions.decisions if decision.student):
             if decision.kind == "variant" and self._is_taken_from(decision.student, decision.value):
                 continue
-            if decision.submission is not None or self.exam.student_key(decision.student) in self.dossiers:
+            may_open = decision.submission is not None and not decision.is_from_the_desk
+            if may_open or key(decision.student) in self.dossiers:
                 name = decision.value if decision.kind == "name" else ""
                 self._opened(decision.student, name).decisions.append(decision)
         for note in revisions.notes:

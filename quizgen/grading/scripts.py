@@ -51,10 +51,11 @@ class HandIn:
         return {field: text for field, text in self.answers.items() if part_of(field) == part}
 
     def token(self, field: str) -> str:
-        """Stands for what is written in a scanned box, or else in the part that `field` is of."""
+        """Stands for what is written in a scanned box, or else in the question or the part that `field` is of."""
         if self.paper and field in self.paper.fields:
             return self.paper.token(field)
-        return token_of(self.paper and self.paper.variant.code, sorted(self.answer_to(part_of(field)).items()))
+        written = [pair for pair in self.answers.items() if f"{pair[0]}.".startswith(f"{part_of(field)}.")]
+        return token_of(self.paper and self.paper.variant.code, sorted(written))
 
     def has_place_for(self, part: str) -> bool:
         return part in map(part_of, self.script.responses)

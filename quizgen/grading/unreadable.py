@@ -24,6 +24,8 @@ class UnreadPiece:
     boxes: tuple[str, ...] = ()
     is_short: bool = False
     """Whether its only fault is that some of those are empty."""
+    is_whole_table: bool = False
+    """Whether it is a table of which no cell can be told from the others, so that none can earn its marks."""
 
 
 def unread_pieces(problem: Problem, name: str, fields: Mapping[str, str]) -> Iterator[UnreadPiece]:
@@ -33,7 +35,7 @@ def unread_pieces(problem: Problem, name: str, fields: Mapping[str, str]) -> Ite
         try:
             cells = read_answer(answer, part.kind, part.shape, part, problem.parts.values())
         except UnreadableError as error:
-            yield UnreadPiece(subject, as_text(answer), error.reason.plain())
+            yield UnreadPiece(subject, as_text(answer), error.reason.plain(), is_whole_table=bool(part.axes))
             continue
         unread = {index: cell for index, cell in cells.items() if isinstance(cell, Unread) and index not in part.fixed}
         if not isinstance(answer, Boxes):

@@ -1,13 +1,16 @@
 // What every screen of the desk does: send its forms, show the next screen, answer keys, and keep hold of its tasks.
+import { forgetEntries, hasEntries, keepEntries, restoreEntries } from "./entries.js";
+
+const SHORTEST_LOOK = 1000; // Milliseconds. An untouched form that is sent sooner was meant for the screen before.
 const RENEW_SECONDS = 30;
 const IDLE_SECONDS = 15 * 60;
 const viewer = document.getElementById("viewer");
 const screen = () => document.getElementById("screen");
 let isBusy = false;
 let lastUse = Date.now();
-let refresh;
+let refresh, arrival;
 
-function say(notices, kind = "") {
+export function say(notices, kind = "") {
   const lines = notices.map((text) => Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text }));
   document.getElementById("notices").replaceChildren(...lines);
 }
@@ -19,6 +22,8 @@ function arrive() {
   if ("query" in screen().dataset) {
     for (const link of screen().querySelectorAll('a[href^="script?question"]')) link.href = withQuery(link.href);
   }
+  restoreEntries();
+  arrival = performance.now();
   screen().querySelector("[autofocus]")?.focus();
   clearTimeout(refresh);
   if (seconds) refresh = setTimeout(renew, 1000 * seconds);
@@ -39,6 +44,7 @@ async function fetchScreen(address) {
 }
 
 function put({ page, url }) {
+  keepEntries();
   screen().replaceWith(page.getElementById("screen"));
   document.title = page.title;
   history.replaceState(null, "", url);
@@ -68,6 +74,7 @@ async function send(form, submitter) {
     say([answer.error], "error");
     return form.querySelectorAll(".entry")[answer.tile]?.focus();
   }
+  forgetEntries(form);
   const following = await fetchScreen(answer.next).catch(() => null);
   if (!following) return say(["That was saved, but the next screen did not come. Reload the page."], "error");
   put(following);
@@ -79,6 +86,8 @@ document.addEventListener("submit", async (event) => {
   if (event.target.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (isBusy) return;
+  const isHasty = "look" in event.target.dataset && performance.now() - arrival < SHORTEST_LOOK;
+  if (isHasty && !hasEntries() && event.submitter?.name !== "later") return say(["That came too soon after the last screen, so it was not taken. Look, and then confirm."]);
   document.body.toggleAttribute("aria-busy", (isBusy = true));
   const slow = setTimeout(() => say(["Saving… If another quizgen command is at work on this exam, this waits for it."]), 1500);
   await send(event.target, event.submitter).finally(() => {
@@ -122,16 +131,24 @@ addEventListener("keydown", (event) => {
     }
     return;
   }
+  if (key === "undo" && hasEntries()) { // What is on the screen is taken back before anything that was saved.
+    event.preventDefault();
+    screen().querySelectorAll("form[data-draft]").forEach((form) => form.reset());
+    return void document.dispatchEvent(new Event("revert"));
+  }
   const control = key && screen().querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!control || (key === "Enter" && target.matches("a, button, summary"))) return;
   event.preventDefault();
-  if (control.matches("textarea, input:not([type=checkbox])")) control.focus();
-  control.click();
-  if (control.matches("[open] > summary")) control.parentElement.querySelector("input:not([type=hidden])")?.focus();
+  const field = control.matches("summary") && control.parentElement.querySelector("input:not([type=hidden])");
+  if (field) control.parentElement.open = true;
+  if (field || control.matches("textarea, input:not([type=checkbox]), [data-focus]")) (field || control).focus();
+  else control.click();
 });
 
 addEventListener("pointerdown", () => (lastUse = Date.now()));
-addEventListener("pageshow", (event) => (event.persisted ? location.reload() : arrive()));
+document.addEventListener("DOMContentLoaded", arrive);
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pagehide", keepEntries);
 setInterval(() => {
   const held = screen().querySelector("[data-held]")?.dataset.held;
   if (held && Date.now() - lastUse < 1000 * IDLE_SECONDS) fetch("hold", { method: "POST", body: new URLSearchParams({ held }) }).catch(() => null);

@@ -1,6 +1,9 @@
 // The keys of a screen of tiles. A tile's text is selected, so typing replaces it; it is "editing" from the first character.
-const SHORTEST_LOOK = 250; // Milliseconds. An Enter that comes sooner was meant for the screen before.
-let form, entries, unseen, arrival, observer;
+import { say } from "./desk.js";
+
+const SHORTEST_GLANCE = 300; // Milliseconds between scrolling to some tiles and confirming them.
+let form, entries, unseen, observer;
+let scrolled = -Infinity;
 
 document.addEventListener("screen", () => {
   observer?.disconnect();
@@ -8,7 +11,6 @@ document.addEventListener("screen", () => {
   if (!form) return;
   entries = [...form.querySelectorAll(".entry")];
   unseen = new Set(entries.map(tileOf));
-  arrival = performance.now();
   observer = new IntersectionObserver((changes) => changes.forEach((each) => each.intersectionRatio > 0.7 && unseen.delete(each.target)), { threshold: 0.75 });
   unseen.forEach((tile) => observer.observe(tile));
   entries.forEach(paint);
@@ -40,6 +42,12 @@ function enter(entry, text, by = 1) {
   move(entry, by);
 }
 
+function edit(entry, text) {
+  entry.value = text;
+  entry.classList.add("editing");
+  paint(entry);
+}
+
 function act(entry, key) {
   const tile = tileOf(entry);
   const columns = getComputedStyle(tile.parentElement).gridTemplateColumns.split(" ").length;
@@ -51,12 +59,12 @@ function act(entry, key) {
   return {
     ArrowLeft: () => move(entry, -1),
     ArrowRight: () => move(entry, 1),
-    " ": () => enter(entry, readings[(readings.indexOf(entry.value) + 1) % readings.length], 0),
+    " ": () => "text" in tile.dataset ? edit(entry, tile.dataset.text) : enter(entry, readings[(readings.indexOf(entry.value) + 1) % readings.length], 0),
     Delete: () => enter(entry, form.dataset.blank),
     Backspace: () => enter(entry, form.dataset.blank),
-    "/": () => "crossable" in tile.dataset && enter(entry, form.dataset.wrong),
+    "/": () => ("crossable" in tile.dataset ? enter(entry, form.dataset.wrong) : say(["This cannot be called wrong as it stands: type what was meant."])),
     "?": () => enter(entry, ""),
-    Enter: () => performance.now() - arrival > SHORTEST_LOOK && form.requestSubmit(),
+    Enter: () => form.requestSubmit(),
   }[key];
 }
 
@@ -76,13 +84,22 @@ document.addEventListener("keydown", (event) => {
 // Nothing is confirmed that has not been on the screen: until then, confirming leads to it.
 document.addEventListener("submit", (event) => {
   const hidden = event.target === form && entries.find((entry) => unseen.has(tileOf(entry)) && entry.value && entry.value === entry.defaultValue);
-  if (!hidden) return;
+  const isHasty = event.target === form && performance.now() - scrolled < SHORTEST_GLANCE;
+  if (!hidden && !isHasty) return;
   event.preventDefault();
   event.stopImmediatePropagation();
+  if (isHasty) return;
   go(hidden);
   tileOf(hidden).scrollIntoView({ block: "start" });
-  arrival = performance.now();
+  scrolled = performance.now();
 }, true);
+
+// The nearest change before the cursor is taken back first.
+document.addEventListener("revert", () => {
+  const changed = form ? entries.filter((entry) => entry.value !== entry.defaultValue) : [];
+  const last = changed.findLast((entry) => entries.indexOf(entry) <= entries.indexOf(document.activeElement)) ?? changed.at(-1);
+  if (last) enter(last, last.defaultValue, 0);
+});
 
 document.addEventListener("input", ({ target }) => {
   if (!target.matches(".entry")) return;

@@ -1,6 +1,5 @@
 // Marking a written answer: the running score, and comments that are used again.
 let form;
-let kept; // What was ticked and typed, which outlives a change of the rubric.
 
 const lines = () => [...form.querySelectorAll("[name=line]")];
 
@@ -13,18 +12,9 @@ function total() {
 
 document.addEventListener("screen", () => {
   form = document.getElementById("marking");
-  if (form && kept?.task === form.dataset.task) {
-    for (const line of lines()) line.checked = kept.data.getAll("line").includes(line.value);
-    form.nothing.checked = kept.data.has("nothing");
-    for (const name of ["comment", "score"]) form[name].value = kept.data.get(name);
-  }
-  kept = null;
   if (form) total();
 });
-
-document.addEventListener("submit", ({ target }) => {
-  kept = target.closest("#rubric") ? { task: form.dataset.task, data: new FormData(form) } : null;
-});
+document.addEventListener("revert", () => form && total());
 
 document.addEventListener("input", ({ target }) => {
   if (!form?.contains(target)) return;

@@ -59,7 +59,7 @@ class Tab:
     def send(self, *keys):
         """Press keys of which the last leads to another screen."""
         shown = self.page.locator("body[data-at]").get_attribute("data-at")
-        time.sleep(0.3)  # A screen of tiles takes no Enter that comes sooner.
+        time.sleep(max(0, 1.05 - (time.time() - int(shown) / 1000)) * (keys == ("Enter",)))  # None is taken sooner.
         self.keys(*keys)
         expect(self.page.locator("body[data-at]:not([aria-busy])")).not_to_have_attribute(
             "data-at", shown, timeout=30_000
@@ -105,7 +105,9 @@ def test_two_markers_a_second_tab_and_a_restart_lose_no_decision(scanned_class, 
         lead.focus("[name=nobody]")
         lead.send("Enter")
         lead.sees("Blanks")
-        second.keys(*"0.2156", "Enter")
+        second.keys(*"0.2156", "Enter", "7", "Enter", "Control+z")
+        second.page.reload()
+        assert second.entries == ["0.2156", "0.135"]
 
     second.keys("Enter")
     second.sees("Not saved", "#notices")
@@ -117,6 +119,9 @@ def test_two_markers_a_second_tab_and_a_restart_lose_no_decision(scanned_class, 
         second_tab.send("Enter")
         second_tab.sees("had decided q1.P as “0.2156”", "#notices")
         second_tab.page.close()
+        lead.page.reload()
+        lead.keys("Enter")
+        lead.sees("too soon", "#notices")
         lead.send("Enter")
         for tab in (lead, second):
             tab.send("Escape")

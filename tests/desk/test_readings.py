@@ -176,6 +176,29 @@ def test_a_vector_with_an_empty_box_is_typed_whole_or_is_wrong(quizgen):
     assert earned() == {"0101": 0, "0102": 1} and not waits(grade()).keys() - {"0103"}
 
 
+def test_a_scanned_vector_is_typed_whole_and_a_typo_is_refused(quizgen):
+    paper = '[[question]]\nexercise = "perceptron"\nask = ["w"]\npoints = 1\ngiven = { classes = [[[2, 1]], [[1, 3]]] }'
+    build(paper, formats=["pdf"])
+    for student in ("0101", "0102"):
+        add_scan(student, {"q1.w.1": "-3", "q1.w.2": "1"})
+    with desk_inside() as (lead, _):
+        lead.open().settle()
+        lead.open().settle()
+        screen = lead.open()
+        (vector,) = screen.entries
+        assert "cannot be read either" in screen.settle({vector: "4, -3, 1..0"})["error"]
+        screen.settle({vector: "4, -3, 1"})
+    assert earned() == {"0101": 1, "0102": 1} and waits(grade()).keys() == {"0103"}
+
+
+def test_a_table_of_which_nothing_can_be_read_says_so_and_is_quoted(lead):
+    grade(table("answers.csv", {"student": "0101"} | RIGHT | {"q1.alpha": "see the back"}))
+    screen = lead.open()
+    assert "is for all of it" in screen.text
+    screen.settle({("0101", "q1.alpha"): "(wrong)"})
+    assert earned() == {"0101": 1} and "see the back" in lead.open("script?student=0101").text
+
+
 def test_the_desk_follows_the_scheme_and_says_what_is_wrong_with_it(lead):
     grade(table("answers.csv", {"student": "0101"} | RIGHT))
     scheme = Path(INSTRUCTOR, "marking.toml")

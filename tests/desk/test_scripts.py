@@ -1,5 +1,6 @@
 """Whole scripts, stray pages, appeals, and who may come to the desk."""
 
+import pytest
 from exam_support import INSTRUCTOR, RESULTS, grade, rows_of, table, waits
 from PIL import Image
 from return_support import RIGHT, SLIPPED, add_scan, jpeg
@@ -41,6 +42,43 @@ def test_an_automatic_mark_is_changed_only_with_a_reason(lead):
     screen.send("score", {"field": "q1.alpha"}, score="11", comment="The working is right.")
     part = question("0101").parts["alpha"]
     assert (part.score, part.by, part.comment) == (11, "hand", "The working is right.")
+
+
+@pytest.mark.parametrize(("field", "score"), [("q1.P", "0.5"), ("q1", "4.5")])
+def test_a_score_does_not_pass_to_another_script_s_answer(lead, field, score):
+    grade(table("a.csv", {"student": "0101"} | RIGHT | {"q1.P": "0.5"}), table("b.csv", {"student": "0101"} | RIGHT))
+    lead.open().send("choose", {"place": "a.csv"})
+    here = "script?student=0101&question=1"
+    screen = lead.open(here)
+    form = next(fields for name, fields in screen.forms if name == "score" and fields["field"] == field)
+    screen.forms = [("score", form)]
+    screen.send("score", score=score, comment="The method is right.")
+    assert question("0101").score == 4.5
+    lead.open(here).send("choose", {"place": "b.csv"})
+    assert "outdated mark" in waits(grade())["0101"] and "method is right" not in str(question("0101").data())
+    lead.open(here).send("accept")
+    assert question("0101").score == 5 and question("0101").settled
+
+
+def test_entering_a_scanned_table_replaces_its_readings_and_its_score(lead):
+    add_scan("0101", {"q1.alpha.0.0": "0.8", "q1.alpha.0.1": "0.04"})
+    here, boxes = "script?student=0101&question=1", {"q1.alpha.0.0": "0.3", "q1.alpha.1.0": "0.113"}
+    for undoing in ({"action": "score", "automatic": "1"}, {"action": "answer"} | boxes):
+        lead.open(here).send("score", {"field": "q1.alpha"}, score="0.5", comment="A start.")
+        assert question("0101").parts["alpha"].by == "hand"
+        lead.open(here).send(having={"field": "q1.alpha"}, **undoing)
+        assert (question("0101").parts["alpha"].by, question("0101").parts["alpha"].comment) == ("quizgen", "")
+    assert question("0101").parts["alpha"].score == 3
+
+
+@pytest.mark.parametrize("typed", ["1020", "0101"], ids=["nobody's ID", "another student's ID"])
+def test_a_script_under_a_mistyped_id_is_given_to_its_student(lead, typed):
+    grade(table("a.csv", {"student": "0101"} | RIGHT, {"student": typed} | SLIPPED))
+    screen = lead.open(f"script?student={typed}")
+    assert "0.2376" in screen.text
+    screen.send("owner", owner="0102")
+    assert {each.student.id: each.questions[0].score for each in grade().students} == {"0101": 5, "0102": 4}
+    assert waits(grade()) == {"0101": {"needs a hand mark"}, "0102": {"needs a hand mark"}, "0103": {"missing student"}}
 
 
 def test_a_stray_page_is_placed_entered_and_accepted(lead):

@@ -78,6 +78,14 @@ def test_nothing_ticked_is_not_a_mark(lead):
     assert marks() == {student: 4.5}, "a score replaces the ticks"
 
 
+def test_a_score_is_out_of_the_points_that_the_marker_saw(lead):
+    screen, scheme = lead.open(), RESULTS.with_name("marking.toml")
+    scheme.write_text(scheme.read_text().replace("points = 6", "points = 12"))
+    lead.open("./")
+    screen.send("written", score="2")
+    assert list(marks().values()) == [4]
+
+
 def test_markers_have_different_answers_and_share_their_comments(markers):
     lead, second = markers
     assert lead.open().tasks != second.open().tasks

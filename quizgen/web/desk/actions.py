@@ -15,7 +15,7 @@ from quizgen.web.desk.markers import Marker
 MATTERS = {
     "answer": "mark", "blank": "mark", "cross": "mark", "score": "mark", "share": "mark",
     "rubric": "mark", "comment": "comment",
-    "choice": "script", "variant": "script", "placement": "page", "line": "line", "reply": "reply",
+    "choice": "script", "variant": "script", "owner": "script", "placement": "page", "line": "line", "reply": "reply",
     "extension": "extension", "acceptance": "acceptance",
 }  # fmt: skip
 """Decisions of kinds that share a word here may contradict each other."""
@@ -29,10 +29,10 @@ class Change:
     seen: int
 
 
-def change(seen: int, token: str, *decisions: Decision) -> Change:
-    """With a `token`, the decisions hold only for as long as the writing that it stands for does."""
-    places = dict.fromkeys((decision.student, decision.field) for decision in decisions if token)
-    return Change([*decisions, *(Decision("sighting", student, name, token) for student, name in places)], seen)
+def change(seen: int, *decisions: Decision, writing: tuple[str, str] = ("", "")) -> Change:
+    """`writing` is a field and its token, if the decisions are to hold only for what is written there now."""
+    field, token = writing
+    return Change([*decisions, *[Decision("sighting", decisions[0].student, field, token)] * bool(token)], seen)
 
 
 def save(path: Path, exam: Exam, marker: str, summary: str, changes: Sequence[Change]) -> list[Decision]:
@@ -51,7 +51,7 @@ def save(path: Path, exam: Exam, marker: str, summary: str, changes: Sequence[Ch
             if not rivals:
                 fresh.append(each)
             elif list(map(_gist, rivals[-len(wanted) :])) != list(map(_gist, wanted)):
-                refused.append(rivals[-1])
+                refused.append(max(reversed(rivals), key=lambda old: old.kind != "comment"))
         if fresh:
             name, now = summary.replace("{count}", str(len(fresh))), datetime.now(UTC).isoformat()
             decisions = [replace(d, why=f"{marker} at {DESK}") for each in fresh for d in each.decisions]
@@ -89,7 +89,7 @@ def _is_about_the_same(exam: Exam, old: Decision, new: Decision) -> bool:
         return old.field == new.field and (not new.field.endswith("/") or old.value == new.value)
     if matter == "page":
         return old.field == new.field
-    if matter == "script" and old.kind == new.kind == "variant" and old.value == new.value:
+    if matter == "script" and old.kind == new.kind != "choice" and (old.field, old.value) == (new.field, new.value):
         return True
     shorter, longer = sorted([f"{old.field}.", f"{new.field}."], key=len)
     is_one_place = matter == "script" or (longer.startswith(shorter) if matter == "mark" else shorter == longer)

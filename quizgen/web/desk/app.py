@@ -25,7 +25,9 @@ def create_app(state: Desk) -> Flask:
     app.url_value_preprocessor(_identify)
     app.after_request(_uncached)
     guards.add_static_files(
-        app, [f"desk/{name}" for name in ("desk.css", "desk.js", "tiles.js", "written.js")], desk_templates
+        app,
+        [f"desk/{name}" for name in ("desk.css", "desk.js", "entries.js", "tiles.js", "written.js")],
+        desk_templates,
     )
     for error in (HTTPException, InputError, KeyMismatchError):
         app.register_error_handler(error, _explain)

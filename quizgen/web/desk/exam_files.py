@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from quizgen import files
@@ -11,6 +12,7 @@ from quizgen.exams.overrides import Override
 from quizgen.exams.prints import Prints
 from quizgen.exams.scheme import Scheme, read_scheme
 from quizgen.intake.overrides import read_overrides
+from quizgen.papers.question import Question
 
 Stamp = tuple[int, int] | None
 
@@ -21,6 +23,12 @@ class Contents:
     prints: Prints
     scheme: Scheme
     overrides: Sequence[Override]
+
+
+@lru_cache(maxsize=64)
+def printed_question(contents: Contents, code: str, field: str) -> Question:
+    """The question of this paper that a field such as q3.text is in."""
+    return contents.exam.questions(contents.exam.by_code[code])[int(field[1:].partition(".")[0]) - 1]
 
 
 class ExamFiles:

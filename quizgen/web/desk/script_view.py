@@ -1,8 +1,10 @@
 """One student's script as the desk shows it. It is made in the process that marked the script."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from quizgen.answers.fields import from_fields, part_of
@@ -55,7 +57,9 @@ def script_view(
         points=points_text,
         dossier=dossier,
         result=outcome.result,
-        waits=listed,
+        waits=_grouped(listed),
+        kinds={note.kind for note, _ in listed},
+        rows_of=partial(_rows_of, dossier),
         queued=Counter(note.kind for note, _ in waits if note.kind in IN_QUEUES),
         notes=[note for note in outcome.notes if note.status != "waiting"],
         of_the_id=OF_THE_ID,
@@ -72,6 +76,22 @@ def script_view(
     return ScriptView(student.id, student.name, number, body)
 
 
+def _grouped(waits: Sequence[tuple[Note, Decision]]) -> dict[tuple[str, str], list[tuple[Note, Decision]]]:
+    """By kind and message, as a page that is missing holds up each of its parts. Advice on files is left out."""
+    groups: dict[tuple[str, str], list[tuple[Note, Decision]]] = {}
+    for note, acceptance in waits:
+        sentences = [each for each in re.split(r"(?<=\.) ", note.message) if "--marks" not in each]
+        groups.setdefault((note.kind, " ".join(sentences)), []).append((note, acceptance))
+    return groups
+
+
+def _rows_of(dossier: Dossier, script: HandIn) -> list[HandIn]:
+    """What was handed in that makes up one typed script: itself, its repeats, and its halves."""
+    others = {rival.fingerprint for rival in dossier.rivals if rival is not script}
+    rows = (row for row in dossier.rows if not row.paper and row.fingerprint not in others)
+    return [row for row in rows if row.answers.items() <= script.answers.items() and (row.answers or not others)]
+
+
 def _question(grader: Grader, outcome: Outcome, script: HandIn | None, number: int) -> dict[str, Any]:
     if not number:
         return {"view": None, "pictures": []}
@@ -85,8 +105,8 @@ def _question(grader: Grader, outcome: Outcome, script: HandIn | None, number: i
 
 
 def _differences(rivals: Sequence[HandIn]) -> dict[str, list[str]]:
-    """For each part in which the scripts are not all alike, what each has there."""
+    """For each part in which the scripts are not all alike, what each has there. Of one script, all its answers."""
     answers = [from_fields(rival.answers) for rival in rivals]
     parts = dict.fromkeys(part_of(field) for rival in rivals for field in rival.answers)
     texts = {part: [as_text(each.get(part)) for each in answers] for part in parts}
-    return {part: row for part, row in texts.items() if len(set(row)) > 1}
+    return {part: row for part, row in texts.items() if len(set(row)) > 1 or len(rivals) == 1}

@@ -1,12 +1,10 @@
 """One student's whole script: say which counts and whose it is, change a mark or an answer, and reply to an appeal."""
 
 from datetime import UTC, datetime
-from fractions import Fraction
 from typing import Any, cast
 
 from flask import Blueprint, abort, request
 
-from quizgen.core.reading import rational
 from quizgen.errors import InputError
 from quizgen.exams import codes
 from quizgen.exams.entries import Decision
@@ -27,6 +25,7 @@ from quizgen.web.desk.site import (
     pass_over,
     reply,
     save,
+    shown_points,
     typed,
 )
 from quizgen.web.desk.tasks import Queue, task_key
@@ -68,9 +67,10 @@ def _field() -> str:
     return field if column_of(exam(), f"{field}.score") else abort(400)
 
 
-def _decide(summary: str, *decisions: Decision, token: str = "", student: str = "") -> Any:
+def _decide(summary: str, *decisions: Decision, student: str = "") -> Any:
     """Save, and go back to the script, or on through the queue once nothing of it is left there."""
-    notices = save(summary, [change(request.form.get("seen", 0, type=int), token, *decisions)])
+    writing = request.form.get("field", ""), typed("token", 40)
+    notices = save(summary, [change(request.form.get("seen", 0, type=int), *decisions, writing=writing)])
     if _queue():
         desk().board.catch_up(PATIENCE, [exam().student_key(_student())])
     following = address("script", student=student or _student(), queue=_queue(), question=request.args.get("question"))
@@ -85,8 +85,9 @@ def leave() -> Any:
 
 @pages.post("/accept")
 def accept() -> Any:
-    decision = Decision("acceptance", _student(), typed("matter", 40), typed("what", 2000))
-    return _decide(f"Accepted for {_student()}: {decision.value[:200]}", decision)
+    matters = zip(*map(request.form.getlist, ("matter", "what")), strict=False)
+    decisions = [Decision("acceptance", _student(), matter, what) for matter, what in matters] or abort(400)
+    return _decide(f"Accepted for {_student()}: {decisions[0].value[:200]}", *decisions)
 
 
 @pages.post("/excuse")
@@ -104,7 +105,12 @@ def choose() -> Any:
 
 @pages.post("/owner")
 def give_paper() -> Any:
+    """A scanned paper is known by its `code`, and a typed script by the `rows` that it is made of."""
     owner, code = known_student(typed("owner", 200)), typed("code", 20)
+    if not code:
+        rows = zip(*map(request.form.getlist, ("rows", "under")), strict=False)
+        decisions = [Decision("owner", owner, fingerprint, under) for fingerprint, under in rows] or abort(400)
+        return _decide(f"Gave {owner} a script that came in under {_student()}", *decisions, student=owner)
     return _decide(f"Gave the paper {code} to {owner}", Decision("variant", owner, value=code), student=owner)
 
 
@@ -121,9 +127,11 @@ def change_score() -> Any:
     """With no score, only the comment changes. The comment is the reason for a score, and the student sees it."""
     field, score, comment = _field(), typed("score", 40), typed("comment", LONGEST_COMMENT)
     remark = Decision("comment", _student(), field, comment)
+    if "automatic" in request.form:
+        return _decide(f"Took the score off {field} of {_student()}", *_without_score(field))
     if not score:
         return _decide(f"Commented on {field} of {_student()}", remark)
-    points: Fraction = rational(request.form.get("points", ""))
+    points = shown_points()
     share = share_of(score, points)
     if not comment:
         raise InputError("give the reason for this score; the student will see it")
@@ -133,12 +141,18 @@ def change_score() -> Any:
 
 @pages.post("/answer")
 def enter_answer() -> Any:
-    """The form replaces the part's whole answer."""
+    """The form replaces the part's whole answer, and so any score that a person gave for the last one."""
     field = _field()
     boxes = {name: typed(name, LONGEST_ENTRY) for name in request.form if name.startswith(f"{field}.")}
     entries = {field: typed(field, 5 * LONGEST_ENTRY) or "-"} | {name: text for name, text in boxes.items() if text}
     decisions = [Decision("answer", _student(), name, text) for name, text in entries.items()]
-    return _decide(f"Entered the answer of {_student()} to {field}", *decisions, token=typed("token", 40))
+    lapsed = _without_score(field) if "is_scored" in request.form else []
+    return _decide(f"Entered the answer of {_student()} to {field}", *decisions, *lapsed)
+
+
+def _without_score(field: str) -> list[Decision]:
+    """quizgen's mark holds again, and the reason for the person's goes with it."""
+    return [Decision("share", _student(), field), Decision("comment", _student(), field)]
 
 
 @pages.post("/reply")

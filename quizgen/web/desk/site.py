@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from fractions import Fraction
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from flask import Response, current_app, g, jsonify, redirect, request
 from pydantic import TypeAdapter, ValidationError
 
+from quizgen.core.reading import rational
 from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam
@@ -137,6 +139,11 @@ def typed(name: str, longest: int) -> str:
     return text
 
 
+def shown_points() -> Fraction:
+    """What the posted form said that its part is worth. A typed score is out of that, whatever it is worth by now."""
+    return rational(request.form.get("points", ""))
+
+
 def save(summary: str, changes: Sequence[Change], tasks: Iterable[Shown] = ()) -> list[str]:
     """Store the changes as one action, and give up the `tasks` that they settle. Return a word on each that was refused."""
     state, tasks = desk(), list(tasks)
@@ -150,8 +157,9 @@ def save(summary: str, changes: Sequence[Change], tasks: Iterable[Shown] = ()) -
 def _refusal(first: Decision) -> str:
     who = "you, in another tab," if first.who == marker().name else first.who
     place = first.field.partition("/")[0] if first.field.startswith("q") else "this"
-    what = f" as “{first.value[:60]}”" if first.kind in ("answer", "score", "comment", "variant") else ""
-    return f"Not saved: {who} had decided {place}{what} since this screen was made. That decision stands."
+    what = f" as “{first.value[:60]}”" if first.kind in ("answer", "score", "variant") else ""
+    source = who if first.is_from_the_desk else first.why or first.who
+    return f"Not saved: {source} had decided {place}{what} since this screen was made. That decision stands."
 
 
 def pass_over(keys: Sequence[str]) -> None:

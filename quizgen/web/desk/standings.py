@@ -160,7 +160,7 @@ class _Part:
                 field=piece.field,
                 token=self._token(piece.field),
                 order=(self.number, self.name, piece.reason, piece.text),
-                why=piece.reason,
+                why=piece.reason + " No cell of it can be read, so “wrong” is for all of it." * piece.is_whole_table,
                 page=paper.page_of(scanned[0]).number if paper and scanned else 0,
                 text=piece.text,
                 boxes=piece.boxes,

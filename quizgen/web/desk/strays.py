@@ -32,7 +32,7 @@ def place_page() -> Any:
         return reply("stray")
     owner = "" if "nobody" in request.form else known_student(typed("owner", 200))
     summary = f"{f'Gave {owner} the page' if owner else 'Set aside the page'} {typed('place', 2000)[:200]}"
-    notices = save(summary, [change(request.form.get("seen", 0, type=int), "", Decision("placement", owner, number))])
+    notices = save(summary, [change(request.form.get("seen", 0, type=int), Decision("placement", owner, number))])
     desk().board.decided([("", number)])
     return reply("stray", notices)
 
@@ -51,7 +51,7 @@ def accept_absence() -> Any:
     """Those who are not ticked go on waiting."""
     desk().board.catch_up(PATIENCE, [])
     offers, ticked = list(queues.open_tasks("absent")), set(request.form.getlist("student"))
-    changes = [change(row.seen, "", *row.standing.acceptances) for task, row in offers if task.student in ticked]
+    changes = [change(row.seen, *row.standing.acceptances) for task, row in offers if task.student in ticked]
     notices = save("Recorded {count} as absent", changes)
     desk().board.decided((student, "") for student in ticked)
     pass_over([task.key for task, _ in offers if task.student not in ticked])

@@ -12,9 +12,11 @@ from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.record import reading
+from quizgen.grading.unreadable import unread_pieces
 from quizgen.intake.box_tables import ID_BOX
 from quizgen.web.desk import queues
 from quizgen.web.desk.actions import Change, change
+from quizgen.web.desk.exam_files import printed_question
 from quizgen.web.desk.queues import QUEUES
 from quizgen.web.desk.site import Shown, desk, exam, go, page, pass_over, read_shown, reply, save, shown
 from quizgen.web.desk.tasks import Queue, Task, Tile
@@ -102,7 +104,9 @@ def settle() -> Any:
         tasks, text = read_shown(listed), typed.strip()
         if text.strip("?？"):
             try:
-                changes += [change(task.seen, task.token, *_decisions(queue, task, text)) for task in tasks]
+                if queue == "unreadable":
+                    _require_readable(tasks[0], _decisions(queue, tasks[0], text))
+                changes += [change(t.seen, *_decisions(queue, t, text), writing=(t.field, t.token)) for t in tasks]
             except InputError as error:
                 return {"error": f"Nothing was saved: {error}.", "tile": n}, 400
         (done if text.strip("?？") else left).extend(tasks)
@@ -129,6 +133,16 @@ def _decisions(queue: Queue, task: Shown, text: str) -> list[Decision]:
         raise InputError(f"“{text[:40]}” must be {len(task.boxes)} values with commas between them")
     fields = task.boxes or [task.field]
     return [Decision("answer", task.student, name, entry or "-") for name, entry in zip(fields, entries, strict=True)]
+
+
+def _require_readable(task: Shown, decisions: Sequence[Decision]) -> None:
+    """Or the marker's text would come back in place of the student's."""
+    row = desk().board.rows.get(exam().student_key(task.student))
+    if row and row.standing.variant and decisions[0].kind == "answer":
+        problem = printed_question(desk().files.contents(), row.standing.variant, task.field).problem
+        name, fields = task.field.split(".")[1], {decision.field: decision.value for decision in decisions}
+        for piece in unread_pieces(problem, name, fields) if name in problem.parts else ():
+            raise InputError(f"“{piece.text[:40]}” cannot be read either. {piece.reason.rstrip('.')}")
 
 
 def known_student(typed: str) -> str:

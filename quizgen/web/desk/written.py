@@ -19,7 +19,7 @@ from quizgen.render.documents import templates_of
 from quizgen.render.views import QuestionView
 from quizgen.web.desk import queues
 from quizgen.web.desk.actions import change
-from quizgen.web.desk.exam_files import Contents
+from quizgen.web.desk.exam_files import Contents, printed_question
 from quizgen.web.desk.queues import Offer
 from quizgen.web.desk.site import (
     LONGEST_COMMENT,
@@ -35,6 +35,7 @@ from quizgen.web.desk.site import (
     reply,
     save,
     shown,
+    shown_points,
     typed,
 )
 from quizgen.web.desk.tasks import Essay, Task
@@ -50,8 +51,7 @@ LONGEST_LINE = 300
 
 @lru_cache(maxsize=64)
 def _view(contents: Contents, code: str, number: int) -> QuestionView:
-    frozen = contents.exam
-    printed = frozen.questions(frozen.by_code[code])[number - 1]
+    frozen, printed = contents.exam, printed_question(contents, code, f"q{number}")
     templates = templates_of(frozen.paper)
     return QuestionView(number, printed, templates, frozen.paper.calculator, draws_plots=False, shows_rubrics=False)
 
@@ -144,9 +144,10 @@ def _comments(field: str) -> list[str]:
 
 
 def _posted_essay(key: str) -> Essay:
-    offer = _find(key) or (desk().board.catch_up(PATIENCE) and _find(key)) or None
-    if not offer:
-        raise InputError("this answer is not on the desk at present; try again in a moment, or go to the overview")
+    is_current = bool(_find(key)) or desk().board.catch_up(PATIENCE)
+    if not (offer := _find(key)):
+        gone = "this answer no longer needs a mark: its question was dropped or scored, or its script is in doubt"
+        raise InputError(gone if is_current else "quizgen has not reached this script yet; try again in a moment")
     return cast(Essay, offer[0])
 
 
@@ -162,15 +163,15 @@ def mark() -> Any:
     ticked = [line.id for line in rubric.lines if line.id in request.form.getlist("line")]
     if not (ticked or score or "nothing" in request.form):
         raise InputError("tick the lines that this answer earns, or press 0 if it earns nothing")
-    share = share_of(score, essay.points) if score else rubric.share(ticked)
+    share = share_of(score, shown_points()) if score else rubric.share(ticked)
     changes = [
         change(
             task.seen,
-            task.token,
             Decision("share", task.student, task.field, str(share))
             if score or len(tasks) > 1  # Blank answers may be to questions with different rubrics.
             else ticks_decision(task.student, task.field, rubric, ticked),
             Decision("comment", task.student, task.field, comment),
+            writing=(task.field, task.token),
         )
         for task in tasks
     ]
@@ -180,6 +181,8 @@ def mark() -> Any:
         changes,
         tasks,
     )
+    if notices and comment:
+        notices.append(f"Your comment was: {comment}")
     if essay.is_done and (after := request.form.get("after")):
         following = address("written", task=after)
     return reply(following, notices)
@@ -199,9 +202,9 @@ def change_rubric() -> Any:
             share = (
                 next(each.share for each in rubric.lines if each.id == line)
                 if is_as_it_was
-                else _share(worth, essay.points)
+                else _share(worth, shown_points())
             )
-            changes.append(change(seen, "", line_decision(rubric, line, text, share)))
+            changes.append(change(seen, line_decision(rubric, line, text, share)))
     notices = save(f"Changed the rubric of {essay.field}", changes)
     return reply(address("written", task=essay.key), notices)
 
