@@ -16,8 +16,10 @@ from quizgen.web.desk.regrader import Step, Survey, share_of
 from quizgen.web.desk.script_view import ScriptView
 from quizgen.web.desk.tasks import Queue, Standing, Task
 
-SECONDS_BETWEEN_LOOKS = 1
-"""At the record, for what other commands have added."""
+SECONDS_BETWEEN_LOOKS = 0.5
+"""At the record, for what has been added."""
+SECONDS_OF_QUIET = 0.25
+"""After a save, unless a page needs its marks. The marker's browser may want the same cores to draw the next screen."""
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Board:
         self._folder, self._processes, self._is_open = folder, processes, True
         self._changed = threading.Condition()
         self._awaited: list[str] = []
+        self._quiet_until = 0.0
         self._decided: dict[tuple[str, str], float] = {}
         self._shares = [_Share(self._pool(n)) for n in range(processes)]
         for n in range(processes):
@@ -71,6 +74,7 @@ class Board:
     def _follow(self, number: int) -> None:
         share = self._shares[number]
         while self._is_open:
+            share.wake.wait(max(self._quiet_until - time.monotonic(), 0))
             share.wake.clear()
             began = time.monotonic()
             try:
@@ -116,7 +120,7 @@ class Board:
     def decided(self, tasks: Iterable[tuple[str, str]]) -> None:
         """Hide the tasks of these students and fields until their scripts have been marked again."""
         self._decided |= dict.fromkeys(tasks, time.monotonic())
-        self._wake()
+        self._quiet_until = time.monotonic() + SECONDS_OF_QUIET
 
     def tasks(self, *queues: Queue) -> Iterator[tuple[Task, Row]]:
         """Those of these queues, or of all, with the marked written parts."""
@@ -139,14 +143,11 @@ class Board:
             )
 
         self._awaited = list(students or ())
-        self._wake()
+        for share in self._shares:
+            share.wake.set()
         with self._changed:
             self._changed.wait_for(lambda: is_current() or any(each.failed > now for each in self._shares), seconds)
             return is_current()
-
-    def _wake(self) -> None:
-        for share in self._shares:
-            share.wake.set()
 
     def script(self, student: str, question: int) -> ScriptView:
         pool = self._shares[share_of(student, self._processes)].pool
