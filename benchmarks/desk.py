@@ -36,7 +36,8 @@ window.screens = [];
 document.addEventListener("submit", () => (window.isSent = true));
 addEventListener("keydown", (event) => event.key === "Enter" && (window.pressed = event.timeStamp), true);
 document.addEventListener("screen", async () => {
-  await Promise.allSettled([...document.images].map((image) => image.decode()));
+  const inView = [...document.images].filter((image) => image.getBoundingClientRect().top < innerHeight);
+  await Promise.allSettled(inView.map((image) => image.decode()));
   await new Promise(requestAnimationFrame);
   window.screens.push(window.pressed ? performance.now() - window.pressed : null);
   window.pressed = 0;
@@ -208,7 +209,7 @@ def main():
         print(
             f"Settled: {len(results.released)} of {arguments.scripts}. Graded unlike the same answers typed:", end=" "
         )
-        print(len(found := list(misgraded(exam, written, results))), "questions", *found, sep="\n" if found else " ")
+        print(f"{len(found := list(misgraded(exam, written, results)))} questions", *found, sep="\n")
 
 
 def report(marker, boxes, answers):

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from quizgen.answers.tables import Boxes, Index
 
 FIELD = re.compile(r"(.+?)((?:\.[0-9]{1,3}){0,2})", re.DOTALL)
 
 
+@lru_cache(maxsize=16384)
 def part_of(field: str) -> str:
     """q1.alpha for q1.alpha.2.0."""
     return re.sub(r"(\.\d+)+$", "", field)
 
 
+@lru_cache(maxsize=16384)
 def position_of(field: str) -> Index:
     """(2, 0) for q1.alpha.2.0."""
     return tuple(map(int, field.removeprefix(part_of(field)).split(".")[1:]))

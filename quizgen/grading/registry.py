@@ -17,7 +17,7 @@ from quizgen.exams.scheme import Scheme
 from quizgen.grading.dossiers import ENTRIES, Dossier, described
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.revisions import Revisions
-from quizgen.grading.scanned_papers import scanned_papers, stray_pages
+from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers, stray_pages, unfinished_scans
 from quizgen.grading.scripts import HandIn, hand_ins, rivals, scanned_hand_in
 from quizgen.grading.timekeeper import Timekeeper
 
@@ -27,8 +27,21 @@ MOST_RIVALS_LISTED = 10
 class Registry:
     """The `dossiers` of the roster's students in the order of their papers, then of others as they arrived."""
 
-    def __init__(self, exam: Exam, entries: Entries, scheme: Scheme, overrides: Sequence[Override] = ()) -> None:
-        self.exam, self.entries, self.index = exam, entries.counted, KeyIndex(exam)
+    def __init__(
+        self,
+        exam: Exam,
+        entries: Entries,
+        scheme: Scheme,
+        overrides: Sequence[Override] = (),
+        last: "Registry | None" = None,
+    ) -> None:
+        """`last` is one of the same record as it was earlier. Its slowest work is taken over where that still holds."""
+        self.exam, self.entries = exam, entries.counted
+        last = last if last and last.exam is exam else None
+        self.index: KeyIndex = last.index if last else KeyIndex(exam)
+        self.papers: list[ScannedPaper] = (
+            last.papers if last and last.entries.pages == self.entries.pages else scanned_papers(exam, self.entries)
+        )
         self.notes = [note for _, note in self.entries.notes]
         self.dossiers = {id_key(student.id): Dossier(student, is_enrolled=True) for student in exam.students}
         self._named = {student.name.casefold(): student for student in exam.students if student.name}
@@ -99,8 +112,7 @@ class Registry:
 
     def _sort_in_scans(self, decisions: Sequence[Decision]) -> None:
         """A paper is of whoever it is entered for; else of the student whose name it has; else of the ID in its boxes."""
-        papers, notes = scanned_papers(self.exam, self.entries)
-        self.notes += notes
+        self.notes += unfinished_scans(self.entries)
         entered = {
             d.value: d.student
             for d in decisions
@@ -108,7 +120,7 @@ class Registry:
             and d.student.upper() != d.value
             and self.exam.assigned(d.student) is not self.exam.by_code.get(d.value)
         }
-        for paper in papers:
+        for paper in self.papers:
             code = paper.variant.code
             known, (written, is_clear) = entered.get(code) or paper.variant.student.id, paper.written_id(self.exam)
             if not known and not written and paper.is_blank:

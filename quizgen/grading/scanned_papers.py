@@ -108,8 +108,8 @@ def place_of(page: Page, entries: Entries) -> str:
     return f"{submission.name}, page {page.position}" if submission.pages > 1 else submission.name
 
 
-def scanned_papers(exam: Exam, entries: Entries) -> tuple[list[ScannedPaper], list[Note]]:
-    """The papers of which a page has been read, and a note on each scan that was not read to its end."""
+def scanned_papers(exam: Exam, entries: Entries) -> list[ScannedPaper]:
+    """The papers of which a page has been read."""
     papers: dict[str, ScannedPaper] = {}
     read = sorted(
         (page for page in entries.pages if page.status == "read" and page.variant in exam.by_code), key=_sheet
@@ -122,14 +122,14 @@ def scanned_papers(exam: Exam, entries: Entries) -> tuple[list[ScannedPaper], li
             _take_copy(paper, other, entries)
     for paper in papers.values():
         paper.pages.sort(key=lambda page: page.number)
-    return list(papers.values()), list(_unfinished(entries))
+    return list(papers.values())
 
 
 def _sheet(page: Page) -> tuple[str, int, int]:
     return page.variant, page.print, page.page
 
 
-def _unfinished(entries: Entries) -> Iterator[Note]:
+def unfinished_scans(entries: Entries) -> Iterator[Note]:
     counts = Counter(page.submission for page in entries.pages)
     for file in (file for number, file in entries.submissions.items() if counts[number] < file.pages):
         message = (

@@ -1,11 +1,14 @@
 """The server's picture of the class: each student's standing, as the regrading processes report it."""
 
+import math
 import multiprocessing
+import os
 import threading
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,8 +21,9 @@ from quizgen.web.desk.tasks import Queue, Standing, Task
 
 SECONDS_BETWEEN_LOOKS = 0.5
 """At the record, for what has been added."""
-SECONDS_OF_QUIET = 0.25
-"""After a save, unless a page needs its marks. The marker's browser may want the same cores to draw the next screen."""
+SECONDS_OF_QUIET, SECONDS_AT_WORK = 0.25, 10
+"""A marker's browser may need the same cores. So after a save, unless a page waits for its marks, no step begins for a
+moment, and one core is left free for a while."""
 
 
 @dataclass
@@ -56,7 +60,8 @@ class Board:
         self._folder, self._processes, self._is_open = folder, processes, True
         self._changed = threading.Condition()
         self._awaited: list[str] = []
-        self._quiet_until = 0.0
+        self._saved = -math.inf
+        self._cores = threading.Semaphore(max((os.cpu_count() or 1) - 1, 1))
         self._decided: dict[tuple[str, str], float] = {}
         self._shares = [_Share(self._pool(n)) for n in range(processes)]
         for n in range(processes):
@@ -74,11 +79,12 @@ class Board:
     def _follow(self, number: int) -> None:
         share = self._shares[number]
         while self._is_open:
-            share.wake.wait(max(self._quiet_until - time.monotonic(), 0))
-            share.wake.clear()
-            began = time.monotonic()
+            is_awaited = share.wake.wait(max(self._saved + SECONDS_OF_QUIET - time.monotonic(), 0))
             try:
-                self._take(number, share.pool.submit(regrader.step, list(self._awaited)).result(), began)
+                with nullcontext() if is_awaited or time.monotonic() > self._saved + SECONDS_AT_WORK else self._cores:
+                    share.wake.clear()
+                    began = time.monotonic()
+                    self._take(number, share.pool.submit(regrader.step, list(self._awaited)).result(), began)
             except (BrokenExecutor, CancelledError):
                 time.sleep(SECONDS_BETWEEN_LOOKS)
                 share.pool = self._pool(number) if self._is_open else share.pool
@@ -120,7 +126,7 @@ class Board:
     def decided(self, tasks: Iterable[tuple[str, str]]) -> None:
         """Hide the tasks of these students and fields until their scripts have been marked again."""
         self._decided |= dict.fromkeys(tasks, time.monotonic())
-        self._quiet_until = time.monotonic() + SECONDS_OF_QUIET
+        self._saved = time.monotonic()
 
     def tasks(self, *queues: Queue) -> Iterator[tuple[Task, Row]]:
         """Those of these queues, or of all, with the marked written parts."""

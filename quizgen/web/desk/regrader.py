@@ -101,7 +101,9 @@ class Regrader:
             if state == self._state:
                 return
             entries = record.entries(self._entries)
-        registry = Registry(contents.exam, entries, contents.scheme, contents.overrides)
+        registry = Registry(
+            contents.exam, entries, contents.scheme, contents.overrides, self._registry if self._state else None
+        )
         self._take_rules(contents, registry)
         self._state, self._entries, self._registry = state, entries, registry
         self._graded = {key: dossier for key, dossier in self._graded.items() if key in registry.dossiers}
@@ -123,7 +125,7 @@ class Regrader:
             self._papers = {}
         if not old or old.scheme != scheme or old.rubrics.changes != rubrics.changes:
             self._graded = {}
-        self._grader = Grader(exam, scheme, old.index if old else registry.index, rubrics)
+        self._grader = Grader(exam, scheme, registry.index, rubrics)
 
 
 _own: list[Regrader] = []

@@ -1,5 +1,6 @@
 """Run the marking desk."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -44,5 +45,6 @@ def serve(
     if opens_browser:
         server.open_browser(f"{address}{lead.secret}/")
     processes = workers or min(os.cpu_count() or 1, MOST_PROCESSES, 1 + variants // SCRIPTS_A_PROCESS)
+    gc.freeze()  # Or the collector would go through the libraries and the exam again and again, while a marker waits.
     with closing(Board(files.folder, processes)) as board:
         server.run(create_app(Desk(files, board, known, Jobs(), server.shared_names(host, names))), listener, THREADS)

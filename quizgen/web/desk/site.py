@@ -84,7 +84,9 @@ def desk() -> Desk:
 
 
 def exam() -> Exam:
-    return desk().files.contents().exam
+    """As it was when the request first needed it."""
+    frozen: Exam = g.get("exam") or g.setdefault("exam", desk().files.contents().exam)
+    return frozen
 
 
 def marker() -> Marker:

@@ -48,8 +48,8 @@ def _queue() -> Queue:
 def show() -> Any:
     """With `undone`, the tiles of that action, with what it had entered."""
     queue, entered = _queue(), _entered(request.args.get("undone", 0, type=int))
-    offers = list(queues.open_tasks(queue))
-    offers = [offer for offer in offers if (offer[0].student, offer[0].field) in entered] or offers
+    left = list(queues.open_tasks(queue))
+    offers = [offer for offer in left if entered and (offer[0].student, offer[0].field) in entered] or left
     groups = queues.hand_out(offers, TILES, _likeness, again=bool(entered) or "again" in request.args)
     if not groups:
         return go("next")
@@ -67,7 +67,7 @@ def show() -> Any:
         queue=queue,
         heading=QUEUES[queue],
         views=views,
-        left=sum(1 for _ in queues.open_tasks(queue)),
+        left=len(left),
         held=[task["key"] for view in views for task in view.alike],
         students=exam().students if queue == "ids" else (),
         assigned=exam().assigned,
