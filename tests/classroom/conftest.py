@@ -8,7 +8,9 @@ from quizgen import api
 
 @pytest.fixture(scope="session")
 def built_example(tmp_path_factory):
-    folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("example") / "copy")
+    folder = shutil.copytree(
+        EXAMPLE, tmp_path_factory.mktemp("example") / "copy", ignore=shutil.ignore_patterns("homework")
+    )
     api.build(folder / "quiz.toml", folder / "exam", roster=folder / "roster.csv", **QUICK)
     return folder
 
