@@ -57,6 +57,12 @@ class Dossier:
     def decided(self, *kinds: str) -> list[Decision]:
         return [decision for decision in self.decisions if decision.kind in kinds]
 
+    @property
+    def own_entries(self) -> list[Decision]:
+        """The entries that hold with no script: all but those that were made at the desk beside one."""
+        sighted = {each.submission for each in self.decided("sighting") if each.is_from_the_desk}
+        return [entry for entry in self.decided(*ENTRIES) if entry.submission not in sighted]
+
     def wait(self, kind: Concern, message: str, where: str = "") -> None:
         self.notes.append(waiting(kind, message, self.student.id, where))
 

@@ -14,7 +14,7 @@ from quizgen.exams.pages import Page
 from quizgen.exams.review import Note, waiting
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import Scheme
-from quizgen.grading.dossiers import ENTRIES, Dossier, described
+from quizgen.grading.dossiers import Dossier, described
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.revisions import Revisions
 from quizgen.grading.scanned_papers import ScannedPaper, scanned_papers, stray_pages, unfinished_scans
@@ -57,6 +57,7 @@ class Registry:
             self._find_variant(dossier)
             if dossier.variant:
                 self._question_identity(dossier, dossier.variant)
+                self._question_gift(dossier)
             elif dossier.rivalry:
                 dossier.notes.append(dossier.rivalry)
         self._question_shared_papers()
@@ -209,7 +210,7 @@ class Registry:
 
     def _find_variant(self, dossier: Dossier) -> None:
         assigned, script = self.exam.assigned(dossier.student.id), dossier.script
-        if not (script or dossier.decided(*ENTRIES) or dossier.overrides or dossier.placed):
+        if not (script or dossier.own_entries or dossier.overrides or dossier.placed):
             dossier.wait("missing student", "No script of this student has come in.")
             return
         code, where = assigned.code if assigned else script.variant if script else "", script.place if script else ""
@@ -271,6 +272,19 @@ class Registry:
             dossier.wait("other variant", message, script.place)
         if assigned and (other := self._other_student(script, assigned)):
             dossier.wait("other student", f"The script has the name or address of {other.id}.", script.place)
+
+    def _question_gift(self, dossier: Dossier) -> None:
+        """A script that a marker gives to a student who has entries already may well be somebody else's."""
+        is_scanned = any(rival.paper for rival in dossier.rivals)
+        gifts = [d for d in dossier.decided("owner", *["variant"] * is_scanned) if d.is_from_the_desk]
+        earlier = [
+            entry
+            for entry in (dossier.own_entries if gifts else ())
+            if (entry.submission or 0) < (gifts[-1].submission or 0) and entry.student not in self.exam.by_code
+        ]
+        if earlier:
+            message = "This student had entries before a script was given to them at the desk. They are laid over it; check that it is theirs."
+            dossier.wait("other student", message, earlier[0].why)
 
     def _question_shared_papers(self) -> None:
         """With a roster, each paper is printed once."""

@@ -122,8 +122,8 @@ addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing || event.altKey || viewer.open) return;
   const isTyping = target.matches("textarea, input:not([type=checkbox])") && !target.matches(".entry:not(.editing)");
   let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (event.ctrlKey || event.metaKey) key = key === "z" && !event.shiftKey && !event.repeat && !isTyping ? "undo" : "";
-  if (isTyping) {
+  if (event.ctrlKey || event.metaKey) key = key === "z" && !event.shiftKey && !event.repeat && (!isTyping || target.value === target.defaultValue) ? "undo" : "";
+  if (isTyping && key !== "undo") {
     if (key === "Escape") target.blur();
     if (key === "Enter" && target.matches("textarea") && !event.shiftKey) {
       event.preventDefault();

@@ -1,10 +1,11 @@
-// What a marker has entered and not saved, kept in the tab until they come back to it. `data-draft` says what a field is about.
+// What a marker has entered and not saved, kept in the tab until they come back to it. `data-draft` says what a field is about,
+// and how that stood, so an entry does not come back over something that has been decided since.
 const PREFIX = `quizgen desk ${location.pathname.split("/")[1].slice(0, 8)} `;
 
 const fields = (within = document) => [...within.querySelectorAll("[data-draft] :is(input:not([type=hidden]), textarea)")];
 const isTick = (field) => field.type === "checkbox";
 const isChanged = (field) => (isTick(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
-const keyOf = (field) => PREFIX + [field.closest("[data-draft]").dataset.draft, field.name, isTick(field) ? field.value : ""].join(" ");
+const keyOf = (field) => PREFIX + [field.closest("[data-draft]").dataset.draft, field.name, isTick(field) ? field.value : field.defaultValue].join(" ");
 const saved = new WeakSet();
 
 export const hasEntries = () => fields().some(isChanged);

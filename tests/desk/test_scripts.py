@@ -109,7 +109,14 @@ def test_a_paper_that_another_student_sat_goes_to_them_with_no_marks_left_behind
     lead.open("written").send("written", score="3")
     lead.open("script?student=0101").send("owner", owner="0102")
     assert question("0102").score == 1 and question("0102", 3).by == "nobody yet"
-    assert all(each.score == 0 for each in grade().students if each.student.id == "0101")
+    assert waits(grade())["0101"] == {"missing student"}
+
+
+def test_a_paper_given_to_a_student_with_entries_waits(lead):
+    add_scan("0101", {"q1.P": "0.2156"})
+    assert grade(marks=[table("m.csv", {"student": "0102", "q3.score": "1"} | SLIPPED)]).released
+    lead.open("script?student=0101").send("owner", owner="0102")
+    assert waits(grade())["0102"] == {"other student"}
 
 
 def test_the_absent_are_recorded_together_and_a_late_script_still_counts(lead):

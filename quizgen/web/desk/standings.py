@@ -138,6 +138,7 @@ class _Part:
             share=None if notes else entered.mark.share,
             ticked=None if notes else entered.mark.ticked,
             comment=result.parts[self.name].comment,
+            marked_in=(entered.mark.source and entered.mark.source.submission) or 0,
         )
 
     def tiles(self, notes: set[Note]) -> Iterator[Tile]:

@@ -76,6 +76,8 @@ class Essay(Task):
     share: Fraction | None
     ticked: frozenset[str] | None
     comment: str
+    marked_in: int
+    """The submission that gave its mark, if one has."""
 
 
 @dataclass(frozen=True, kw_only=True)
