@@ -22,6 +22,19 @@ def listed(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
+def _add_address(sub: argparse.ArgumentParser, port: int, visitors: str) -> None:
+    """The options of a command that runs a site."""
+    sub.add_argument(
+        "--port", type=whole(0, 65535), default=port, metavar="N", help=f"default: {port}; 0 takes a free one"
+    )
+    sub.add_argument(
+        "--host", default="127.0.0.1", help=f"an address that {visitors} can reach (default: this computer only)"
+    )
+    sub.add_argument(
+        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
+    )
+
+
 def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser("quizgen", description="Draw, solve, print and mark pattern recognition exercises.")
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -130,17 +143,9 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("desk", "settle, mark and return an exam's scripts in the browser", "--workers")
     sub.add_argument("exam", metavar="DIR")
-    sub.add_argument(
-        "--port", type=whole(0, 65535), default=8001, metavar="N", help="default: 8001; 0 takes a free one"
-    )
+    _add_address(sub, 8001, "markers")
     sub.add_argument(
         "--marker", action="append", default=[], metavar="NAME", help="give this marker a link of their own"
-    )
-    sub.add_argument(
-        "--host", default="127.0.0.1", help="an address that markers can reach (default: this computer only)"
-    )
-    sub.add_argument(
-        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
     )
     sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
@@ -189,30 +194,14 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("-o", "--output", required=True, metavar="FILE")
 
     sub = command("serve", "practise in the browser", "--lang", "--folder", "--workers")
-    sub.add_argument(
-        "--port", type=whole(0, 65535), default=8000, metavar="N", help="default: 8000; 0 takes a free one"
-    )
-    sub.add_argument(
-        "--host", default="127.0.0.1", help="an address that a class can reach (default: this computer only)"
-    )
-    sub.add_argument(
-        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
-    )
+    _add_address(sub, 8000, "a class")
     sub.add_argument("--homework", action="store_true", help="with --host, solve visitors' own numbers too")
     sub.add_argument("--data", metavar="DIR", help="where progress is kept (default: your data folder)")
     sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     sub = command("host", "let a class sit exams in the browser, each student by a secret link")
     sub.add_argument("exams", nargs="+", metavar="DIR")
-    sub.add_argument(
-        "--port", type=whole(0, 65535), default=8100, metavar="N", help="default: 8100; 0 takes a free one"
-    )
-    sub.add_argument(
-        "--host", default="127.0.0.1", help="an address that a class can reach (default: this computer only)"
-    )
-    sub.add_argument(
-        "--name", action="append", default=[], metavar="HOSTNAME", help="a further name by which browsers reach it"
-    )
+    _add_address(sub, 8100, "a class")
     sub.add_argument("--url", help="what links begin with, such as a proxy's https://exams.example.edu; it is kept")
 
     sub = command("links", "write a hosted exam's links, revoke one, or issue one again")

@@ -5,14 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from fractions import Fraction
 from math import ceil
-from pathlib import Path
 
-from quizgen.exams import record
 from quizgen.exams.entries import Decision
-from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import id_key
 from quizgen.exams.roster import Student
-from quizgen.exams.scheme import read_terms
 from quizgen.papers.terms import LatePenalty, Terms
 from quizgen.papers.times import time_text, with_offset
 
@@ -72,13 +68,6 @@ class Window:
         days = max(1, ceil(on_the_wall // MINUTE * MINUTE / DAY))
         share = self.penalty.once + self.penalty.per_day * days + self.penalty.per_hour * ceil(late / HOUR)
         return min(share, Fraction(1))
-
-
-def read_window(exam: Exam, instructor: Path, student: Student) -> Window:
-    """A student's window, by marking.toml and the record as they are now. It is quick, and needs no write lock."""
-    with record.reading(instructor / record.FILE) as stored:
-        extensions = stored.decisions("extension")
-    return window(read_terms(exam, instructor), exam.paper.duration, student, extensions)
 
 
 def window(terms: Terms, duration: int, student: Student, decisions: Iterable[Decision] = ()) -> Window:

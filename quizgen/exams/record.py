@@ -134,6 +134,10 @@ class ExamRecord:
         rows = self._database.execute(query, [after, *kinds, students is None or json.dumps(students)])
         return {number: Decision(*row) for number, *row in rows}
 
+    def withdrawals(self) -> dict[int, Decision]:
+        """By the number of each file that has been withdrawn, or action that has been undone, the decision that did so."""
+        return {int(decision.value): decision for decision in self.decisions("withdrawal")}
+
     def students_decided(self, after: int) -> list[str]:
         """Each way in which a student is named in the decisions after this place."""
         return [

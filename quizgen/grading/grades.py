@@ -124,9 +124,16 @@ class Grader:
         penalty, lateness = late_penalty(dossier, questions)
         _settle(outcome, dossier, lateness)
         is_settled = not outcome.settlements
-        outcome.result = StudentResult(dossier.student, variant.code, dossier.is_enrolled, questions, is_settled)
-        outcome.result = replace(outcome.result, pages=[page.number for page in dossier.pages])
-        outcome.result = replace(outcome.result, handed_in=dossier.handed_in, penalty=penalty)
+        outcome.result = StudentResult(
+            dossier.student,
+            variant.code,
+            dossier.is_enrolled,
+            questions,
+            is_settled,
+            pages=[page.number for page in dossier.pages],
+            handed_in=dossier.handed_in,
+            penalty=penalty,
+        )
         if self.present:
             outcome.result = self.present(outcome.result, marked)
         return outcome

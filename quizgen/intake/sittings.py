@@ -63,7 +63,7 @@ def end(sittings: Sittings, ends: dict[str, float]) -> None:
 
 def outstanding(sittings: Sittings, record: ExamRecord) -> list[HandedIn]:
     """The hand-ins that the record lacks, or still counts though they have been replaced."""
-    numbers, withdrawn = record.numbers(), {int(decision.value) for decision in record.decisions("withdrawal")}
+    numbers, withdrawn = record.numbers(), record.withdrawals()
     return [
         each
         for each in sittings.hand_ins()

@@ -10,8 +10,9 @@ from exam_support import INSTRUCTOR, QUICK, table
 from quizgen import api
 from quizgen.exams import deadlines, record
 from quizgen.exams.exam import open_exam
+from quizgen.exams.record import reading
 from quizgen.exams.roster import Student
-from quizgen.exams.scheme import read_scheme
+from quizgen.exams.scheme import read_scheme, read_terms
 from quizgen.papers.paper import open_paper
 
 QUESTION = '\n[[question]]\nexercise = "hmm-forward"\nask = ["P"]\n'
@@ -42,7 +43,11 @@ def build(keys, **options):
 
 def stored_window(student):
     exam = open_exam(Path("exam"))
-    return deadlines.read_window(exam, INSTRUCTOR, exam.assigned(student).student)
+    with reading(INSTRUCTOR / "record.sqlite3") as record:
+        extensions = record.decisions("extension")
+    return deadlines.window(
+        read_terms(exam, INSTRUCTOR), exam.paper.duration, exam.assigned(student).student, extensions
+    )
 
 
 def edit(path, old, new):

@@ -96,17 +96,12 @@ def _is_about_the_same(exam: Exam, old: Decision, new: Decision) -> bool:
     return is_one_place and exam.student_key(old.student) == exam.student_key(new.student)
 
 
-def undoings(record: ExamRecord) -> dict[int, Decision]:
-    """The decision that undid each action or file that has been withdrawn."""
-    return {int(decision.value): decision for decision in record.decisions("withdrawal")}
-
-
 def undo(path: Path, marker: Marker, number: int) -> tuple[Submission, list[Decision]]:
     """Withdraw an action, if that has not been done; give it, and what it had decided."""
     with locked_record(path) as record:
         action = next((each for each in record.actions(up_to=number) if each.number == number), None)
         if not action or not (marker.is_lead or action.marker == marker.name):
             raise InputError("only your own actions can be undone from this link")
-        if number not in undoings(record):
+        if number not in record.withdrawals():
             record.decide([Decision("withdrawal", value=str(number), why=f"undone at {DESK}")], marker.name)
         return action, record.decided_in(number)

@@ -20,7 +20,7 @@ def show() -> str:
     opened = request.args.get("open", 0, type=int)
     with reading(desk().files.record) as record:
         listed = record.actions(up_to=request.args.get("from", 0, type=int), most=ROWS + 1)
-        undone, decisions = actions.undoings(record), record.decided_in(opened) if opened else []
+        undone, decisions = record.withdrawals(), record.decided_in(opened) if opened else []
     return page(
         "history", actions=listed[:ROWS], older=listed[ROWS:], undone=undone, opened=opened, decisions=decisions
     )

@@ -20,6 +20,7 @@ def show() -> str:
     board, name = desk().board, marker().name
     is_current, claims = board.catch_up(GLANCE), desk().markers.claims()
     tasks = [task for task, _ in queues.open_tasks()]
+    taken = [task for task in tasks if claims.get(task.key, name) != name]
     standings = [board.rows[key].standing for key in board.survey.students if key in board.rows]
     written = Counter(task.field for task, _ in sorted(board.tasks("written"), key=lambda offer: offer[0].order))
     return page(
@@ -28,15 +29,12 @@ def show() -> str:
         is_current=is_current,
         board=board,
         standings=standings,
-        settled=sum(bool(each.score) and not each.waits for each in standings),
+        settled=sum(each.is_settled for each in standings),
         unsettled=sum(bool(each.waits) for each in standings),
         queues=QUEUES,
         screen_of=queues.screen_of,
         left=Counter(task.queue for task in tasks),
-        others={
-            queue: Counter(claims[t.key] for t in tasks if t.queue == queue and claims.get(t.key, name) != name)
-            for queue in QUEUES
-        },
+        others={queue: Counter(claims[task.key] for task in taken if task.queue == queue) for queue in QUEUES},
         written=written,
         unmarked=Counter(task.field for task in tasks if task.queue == "written"),
         following=queues.next_queue(),
@@ -46,7 +44,7 @@ def show() -> str:
 
 @pages.get("/next")
 def following() -> Any:
-    """Before the written parts, it waits for the last readings to be marked, which may bring up more."""
+    """Before it goes past the written parts, it lets the last decisions be marked, which may bring up more."""
     order, queue = list(QUEUES), queues.next_queue()
     if not queue or order.index(queue) > order.index("written"):
         desk().board.catch_up(PATIENCE / 5)

@@ -53,7 +53,7 @@ def show() -> str:
         "return",
         title=exam().paper.title or "Exam",
         is_current=is_current,
-        settled=sum(bool(each.score) and not each.waits for each in standings),
+        settled=sum(each.is_settled for each in standings),
         unsettled=sum(bool(each.waits) for each in standings),
         is_running=is_running,
         fault=fault,

@@ -115,7 +115,7 @@ def desk_templates() -> Templates:
 
 def page(name: str, **values: Any) -> str:
     with reading(desk().files.record) as record:
-        undone = actions.undoings(record)
+        undone = record.withdrawals()
         latest = record.actions(marker=marker().name, most=len(undone) + 1)
     return desk_templates().render(
         f"desk/{name}.html.j2",
@@ -144,6 +144,14 @@ def typed(name: str, longest: int) -> str:
 def shown_points() -> Fraction:
     """What the posted form said that its part is worth. A typed score is out of that, whatever it is worth by now."""
     return rational(request.form.get("points", ""))
+
+
+def undone_decisions() -> list[Decision]:
+    """Those of the action that the address names as `undone`, from which the marker goes on."""
+    if not (action := request.args.get("undone", 0, type=int)):
+        return []
+    with reading(desk().files.record) as record:
+        return record.decided_in(action)
 
 
 def save(summary: str, changes: Sequence[Change], tasks: Iterable[Shown] = ()) -> list[str]:

@@ -98,3 +98,7 @@ class Standing:
     tasks: Sequence[Task]
     acceptances: Sequence[Decision] = ()
     """If nothing has come in, what records that they were absent."""
+
+    @property
+    def is_settled(self) -> bool:
+        return self.score is not None and not self.waits

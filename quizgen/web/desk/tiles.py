@@ -18,7 +18,19 @@ from quizgen.web.desk import queues
 from quizgen.web.desk.actions import Change, change
 from quizgen.web.desk.exam_files import printed_question
 from quizgen.web.desk.queues import QUEUES
-from quizgen.web.desk.site import Shown, desk, exam, go, page, pass_over, read_shown, reply, save, shown
+from quizgen.web.desk.site import (
+    Shown,
+    desk,
+    exam,
+    go,
+    page,
+    pass_over,
+    read_shown,
+    reply,
+    save,
+    shown,
+    undone_decisions,
+)
 from quizgen.web.desk.tasks import Queue, Task, Tile
 
 pages = Blueprint("tiles", __name__)
@@ -47,7 +59,7 @@ def _queue() -> Queue:
 @pages.get("/tiles")
 def show() -> Any:
     """With `undone`, the tiles of that action, with what it had entered."""
-    queue, entered = _queue(), _entered(request.args.get("undone", 0, type=int))
+    queue, entered = _queue(), entries_of(undone_decisions())
     left = list(queues.open_tasks(queue))
     offers = [offer for offer in left if entered and (offer[0].student, offer[0].field) in entered] or left
     groups = queues.hand_out(offers, TILES, _likeness, again=bool(entered) or "again" in request.args)
@@ -79,14 +91,8 @@ def _likeness(task: Task) -> str:
     return cast(Tile, task).likeness or task.key
 
 
-def _entered(action: int) -> dict[tuple[str, str], str]:
-    """What an action entered, by the student and field of each tile."""
-    with reading(desk().files.record) as record:
-        decisions = record.decided_in(action) if action else []
-    return entries_of(decisions)
-
-
 def entries_of(decisions: Iterable[Decision]) -> dict[tuple[str, str], str]:
+    """What an action entered, by the student and field of each tile."""
     found = {}
     for decision in decisions:
         if decision.kind == "variant":

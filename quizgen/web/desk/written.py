@@ -37,6 +37,7 @@ from quizgen.web.desk.site import (
     shown,
     shown_points,
     typed,
+    undone_decisions,
 )
 from quizgen.web.desk.tasks import Essay, Task
 
@@ -96,7 +97,7 @@ def show() -> Any:
     row = sorted(
         (offer for offer in desk().board.tasks("written") if offer[0].field == essay.field), key=lambda o: o[0].key
     )
-    ticked, comment = _undone(request.args.get("undone", 0, type=int)) or (essay.ticked, essay.comment)
+    ticked, comment = _undone() or (essay.ticked, essay.comment)
     return page(
         "written",
         essay=essay,
@@ -125,10 +126,9 @@ def _neighbours(row: Sequence[Task], essay: Essay) -> tuple[str, str]:
     return "".join(before[-1:]), "".join(after[:1])
 
 
-def _undone(action: int) -> tuple[frozenset[str] | None, str] | None:
+def _undone() -> tuple[frozenset[str] | None, str] | None:
     """The ticks and the comment of an action that has been undone, from which the marker goes on."""
-    with reading(desk().files.record) as record:
-        kinds = {decision.kind: decision for decision in record.decided_in(action)} if action else {}
+    kinds = {decision.kind: decision for decision in undone_decisions()}
     if "rubric" not in kinds or "comment" not in kinds:
         return None
     return ticks_in(kinds["rubric"])[1], kinds["comment"].value
