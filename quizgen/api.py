@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from quizgen.exams.deadlines import Window
     from quizgen.exams.links import Link
     from quizgen.exams.prints import PrintedBox
+    from quizgen.exams.roster import Student
     from quizgen.grading.results import Results
     from quizgen.intake.filing import Withdrawal
     from quizgen.intake.invigilation import Attendance, Reopened
@@ -163,7 +164,6 @@ def build(
     from quizgen.exams.exam import open_exam
     from quizgen.exams.roster import MOST_STUDENTS
     from quizgen.exams.stored_paper import Origin
-    from quizgen.intake.rosters import read_roster
     from quizgen.printing import building, dealing, origins, papers
 
     if variants is None and roster is None:
@@ -174,7 +174,7 @@ def build(
     folder = Path(output)
     earlier = open_exam(folder).origin if add else Origin()
     read, origin = origins.present_paper(folder, paper, {"language": language, "layout": layout}, folders, earlier)
-    students = read_roster(Path(roster)) if roster is not None else []
+    students = _students(roster)
     forms = (variants or 0) if students else 0
     usual_spares = 0 if add or not students else max(2, len(students) // 30)
     unnamed = (variants or 0) - forms + (usual_spares if spares is None else spares)
@@ -201,7 +201,6 @@ def reprint(
     date. Earlier prints can still be scanned.
     """
     from quizgen.exams.exam import open_exam
-    from quizgen.intake.rosters import read_roster
     from quizgen.printing import origins, reprinting
 
     folder = Path(exam)
@@ -210,8 +209,7 @@ def reprint(
         present = origins.present_paper(folder, found, {"language": language, "layout": layout}, folders, earlier)
     elif language or layout or folders:
         raise InputError("the exam's paper is not where it was; name it", str(folder))
-    students = read_roster(Path(roster)) if roster is not None else []
-    return reprinting.reprint_exam(folder, present, students, formats and check_formats(formats), workers)
+    return reprinting.reprint_exam(folder, present, _students(roster), formats and check_formats(formats), workers)
 
 
 def redraw(exam: Location, student: str, question: int | str | None = None) -> "Redrawn":
@@ -462,6 +460,14 @@ def untranslated(language: str, *, files: Sequence[Location] = (), folders: Sequ
 
 def _catalogue(folders: Sequence[Location]) -> Catalogue:
     return Catalogue(tuple(Path(folder).resolve() for folder in folders))
+
+
+def _students(roster: Location | None) -> "list[Student]":
+    if roster is None:
+        return []
+    from quizgen.intake.rosters import read_roster
+
+    return read_roster(Path(roster))
 
 
 def _seed(seed: int | str | None) -> str:

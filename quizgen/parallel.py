@@ -1,11 +1,10 @@
 """Spread work over processes, with the same results in the same order for any number of them."""
 
-import multiprocessing
+import gc
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,6 +14,8 @@ R = TypeVar("R")
 FEWEST_FOR_A_POOL = 4
 LARGEST_BATCH = 10
 MOST_ON_WINDOWS = 61
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""Python's own 700 spends up to a fifth of a short command on searches that find almost nothing."""
 
 _task: list[Callable[[Any], Any]] = []
 
@@ -36,12 +37,15 @@ class Workers:
         yield from tqdm(results, desc=label, total=len(items), delay=1, leave=False)
 
     def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-        count = min(self.count or os.cpu_count() or 1, len(items))
+        count = min(self.count or cores(), len(items))
         if sys.platform == "win32":
             count = min(count, MOST_ON_WINDOWS)
         if count < 2 or len(items) < FEWEST_FOR_A_POOL:
             yield from map(task, items)
             return
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
         # Typst keeps threads, which a forked process would wait for in vain.
         context = multiprocessing.get_context("spawn" if "typst" in sys.modules else None)
         pool = ProcessPoolExecutor(count, context, initializer=_take, initargs=(task,))
@@ -51,13 +55,25 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
 
+def cores() -> int:
+    """Those that this process may use, which in a container or a batch job are fewer than the computer has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def _take(task: Callable[[Any], Any]) -> None:
     _task[:] = [task]
+    gc.freeze()  # A search through what was inherited would copy all its memory.
+    collect_garbage_seldom()
     end_with_parent()
 
 
 def end_with_parent() -> None:
     """Make this child process end when its parent does, however that ends."""
+    import multiprocessing
 
     def watch() -> None:
         parent = multiprocessing.parent_process()

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import quizgen.core as qg
-from quizgen.core.reading import read_given
+from quizgen.core.reading import rational, read_given
 from quizgen.papers.question import Question
 
 SIZE = qg.Size("entries", 1, 4)
@@ -93,3 +93,8 @@ def test_covariances_may_be_triangles():
 def test_a_declaration_refuses_what_it_cannot_hold(declaration, value, words):
     with pytest.raises(qg.InputError, match=words):
         read(declaration, value)
+
+
+@pytest.mark.parametrize("text", ["0", "-0.0", "007", "1.000", "-0.125", "-6/4", "0/7", "1/03", f"{10**19}.{10**19}1"])
+def test_a_plain_number_is_what_the_grammar_makes_of_it(text):
+    assert rational(text) == rational(f"({text})")

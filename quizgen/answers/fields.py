@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from quizgen.answers.tables import Boxes, Index
+from quizgen.answers.shapes import Boxes, Index
 
 FIELD = re.compile(r"(.+?)((?:\.[0-9]{1,3}){0,2})", re.DOTALL)
 

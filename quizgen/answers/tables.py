@@ -7,7 +7,7 @@ put into its cells by `binding`.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import product
 from typing import Any
 
 from quizgen.answers import spelling
@@ -18,8 +18,8 @@ from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.reader import binding, labels, values
 from quizgen.answers.reader.asked import Asked
 from quizgen.answers.reader.cells import Cells, Unread, has_unread, read_or_unread
-from quizgen.answers.reader.layout import LONGEST_RUN, Index, Shape
 from quizgen.answers.reader.names import Names
+from quizgen.answers.shapes import LONGEST_RUN, Boxes, Index, Shape, as_text
 from quizgen.messages import Message
 
 __all__ = ["LONGEST_RUN", "Boxes", "Cells", "Index", "Shape", "Unread", "as_text", "read_answer"]
@@ -28,10 +28,6 @@ LONGEST_ANSWER = 5000
 ENCLOSED = re.compile(r"\[\[([^][]+)\]\]|\[([^][]+)\]|\(([^()]+)\)")
 BETWEEN_ROWS = re.compile(r"\], ?\[|\), ?\(")
 PLAIN_ROWS = re.compile("; ?|\n")
-
-
-class Boxes(dict[Index, str]):
-    """The text in a form's boxes, by position. Unlike a typed table, it leaves no doubt where each value stands."""
 
 
 def read_answer(typed: Any, kind: Kind, shape: Shape, part: Asked | None = None, others: Iterable[Asked] = ()) -> Cells:
@@ -185,18 +181,6 @@ def _check_labels(cells: Cells, item: Kind, *, is_row: bool) -> None:
         typed = {cell.value for cell in cells.values() if isinstance(cell, Entry)}
         if min(item.labels) - 1 in typed and (is_row or max(item.labels) not in typed):
             raise labels.counted_from_zero()
-
-
-def as_text(answer: Any) -> str:
-    """Nested lists of text as one line, which reads back the same: commas in a row, semicolons between rows."""
-    if isinstance(answer, Boxes):
-        rows = groupby(sorted(answer), lambda index: index[:-1])
-        return "; ".join(", ".join(answer[index] for index in row) for _, row in rows)
-    if not isinstance(answer, list | tuple):
-        return "" if answer is None else str(answer)
-    cells = [as_text(item) or "_" for item in answer]
-    has_rows = any(isinstance(item, list | tuple) or "," in str(item) for item in answer)
-    return ("; " if has_rows else ", ").join(cells)
 
 
 def _gathered(items: Cells, kind: RowKind) -> Cells:

@@ -1,12 +1,15 @@
 """Parse the command line, and turn errors into messages. Nothing heavy is imported until a command runs."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 
 from quizgen.errors import InputError, KeyMismatchError
+from quizgen.parallel import collect_garbage_seldom
 
 
 def whole(low: int, high: int) -> Callable[[str], int]:
@@ -245,13 +248,22 @@ def _parsed(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def _tune_process() -> None:
+    """Settings for a process that is the command's own, which a program that calls quizgen might not want."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are tiny; threads only cost time.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # It would look for them in every installed package.
+    collect_garbage_seldom()
+    atexit.register(gc.freeze)  # Python need not look for garbage in what is about to go anyway.
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 on success, 1 if a check fails or two keys disagree, 2 for bad input."""
     options = _parsed(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are tiny; threads only cost time.
+    if arguments is None:
+        _tune_process()
     try:
         from quizgen.cli import commands
 

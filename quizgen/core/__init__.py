@@ -18,8 +18,8 @@ from quizgen.answers.kind import headings
 from quizgen.answers.numbers import Real, is_rational, is_short_decimal
 from quizgen.answers.numeric import POSTERIOR, PROBABILITY, Count, Direction, Number, Vector
 from quizgen.answers.polynomial import Polynomial
+from quizgen.answers.shapes import Index
 from quizgen.answers.symbolic import Equation, Expression, Function
-from quizgen.answers.tables import Index
 from quizgen.core import eigen
 from quizgen.core.arithmetic import are_simple, array, each, exp, ln, log2, sign, sqrt, tidy, tied_best, total
 from quizgen.core.eigen import eigenvalues, eigenvector, spectrum

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from quizgen.answers.numbers import is_short_decimal
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.roots import Root
 from quizgen.messages import Wording, make_message
 

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 
 KINDS = ("rule", "working", "wrong")
 TOKEN = re.compile(r"(?P<side>[\x02\x03])(?P<number>\d+)\x04|\\.|(?P<dollars>\$\$?)", re.DOTALL)

@@ -10,7 +10,7 @@ from typing import Any
 
 from quizgen.answers.kind import Kind
 from quizgen.answers.numeric import Number
-from quizgen.answers.tables import Index, Shape
+from quizgen.answers.shapes import Index, Shape
 from quizgen.messages import Math, Message, Wording, make_message
 
 Place = tuple[str, Index]

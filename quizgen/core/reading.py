@@ -1,5 +1,6 @@
 """Read givens as a user writes them, and check them against their declarations."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -20,6 +21,8 @@ from quizgen.messages import Message
 
 LARGEST_DENOMINATOR = 10**12
 LONGEST_TEXT = 4000
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,20})?")
+"""Such as 0.25 or -1/3. Most givens are like this, and the grammar takes long to load."""
 
 
 @dataclass
@@ -176,6 +179,8 @@ def _number(value: Any) -> Fraction | float | None:
 @lru_cache(maxsize=4096)
 def _spelt(typed: str) -> Fraction | float | None:
     """The value of an expression: a fraction or a `Root` if it is one, else a float."""
+    if PLAIN_NUMBER.fullmatch(typed):
+        return Fraction(typed)
     try:
         tree = grammar.parse(spelling.decimal_points(spelling.normalise(typed)))
         exact = exact_root(tree)

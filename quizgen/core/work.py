@@ -10,7 +10,7 @@ import numpy as np
 
 from quizgen.answers.numbers import Real, rounded
 from quizgen.answers.polynomial import Polynomial
-from quizgen.answers.tables import LONGEST_RUN, Index
+from quizgen.answers.shapes import LONGEST_RUN, Index
 from quizgen.core import arithmetic, partitions
 from quizgen.core.parts import Part, Place, nested
 from quizgen.errors import InputError

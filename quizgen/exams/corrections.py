@@ -7,12 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from quizgen.answers.tables import as_text
+from quizgen.answers.shapes import as_text
 from quizgen.errors import InputError, at, unknown
 from quizgen.exams.codes import as_code
 from quizgen.exams.exam import Exam
 from quizgen.exercises.concepts.concept import HINTS
-from quizgen.marking.transcript import transcribe
 from quizgen.papers import bank
 from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.schema import Schema, Text
@@ -141,6 +140,8 @@ def _with_verdict(stored: Stored, correct: list[Any]) -> Stored:
 
 
 def _readable(question: Question, part: str, answer: str) -> str:
+    from quizgen.marking.transcript import transcribe
+
     fault = question.mark({part: answer}, 3).parts[part].unreadable
     if fault or not transcribe(question.problem, {part: answer}, 3).transcript.entries:
         raise InputError(fault or "this is blank", "accept")

@@ -1,6 +1,6 @@
 """Every variant's key as a table of submissions that earns full marks."""
 
-from quizgen.answers.tables import as_text
+from quizgen.answers.shapes import as_text
 from quizgen.exams.exam import Exam, Variant
 
 FILE = "key.csv"

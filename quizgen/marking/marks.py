@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.parts import Place, nested
 from quizgen.marking.policy import Policy, Verdict
 from quizgen.messages import Message

@@ -13,7 +13,6 @@ from quizgen.core.options import plain_options, read_options
 from quizgen.core.parts import Part
 from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
-from quizgen.marking.examiner import mark
 from quizgen.marking.marks import Marks
 from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue, blaming
@@ -71,6 +70,8 @@ class Question:
 
     def mark(self, answers: Mapping[str, Any], digits: int) -> Marks:
         """The marks of the calculated parts."""
+        from quizgen.marking.examiner import mark
+
         typed = {name: answer for name, answer in answers.items() if name not in self.written}
         with blaming(self.problem.exercise.source):
             return mark(self.problem, typed, list(self.calculated), digits)

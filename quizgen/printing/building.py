@@ -15,7 +15,6 @@ from quizgen.exams import key_table, overrides, record, scheme
 from quizgen.exams.exam import FILE, Exam, fingerprint, require_not_handed_out
 from quizgen.exams.own_folders import keep_folders
 from quizgen.exams.stored_paper import Origin, keep_pictures
-from quizgen.intake.filing import exam_at_hand
 from quizgen.papers import effort
 from quizgen.papers.paper import Paper
 from quizgen.papers.variants import identity
@@ -81,6 +80,8 @@ def _start_instructor_folder(exam: Exam, instructor: Path) -> None:
 
 def add_to_exam(paper: Paper, folder: Path, order: Order) -> Built:
     """Make papers for those of the students who have none. No earlier paper, and no filled-in workbook, changes."""
+    from quizgen.intake.filing import exam_at_hand
+
     with exam_at_hand(folder) as (earlier, _):
         paper = changes.without_later_problems(earlier, paper)
         _require_unchanged(earlier, paper, order, folder)

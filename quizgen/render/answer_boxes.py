@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from quizgen.answers.discrete import Choice, Label, Subset
 from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.numeric import Count, Number
+from quizgen.answers.shapes import as_text
 from quizgen.answers.symbolic import Equation
-from quizgen.answers.tables import as_text
 from quizgen.exams import page_marks
 from quizgen.exams.prints import Holds
 from quizgen.papers.paper import Paper

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from quizgen.answers.discrete import Subset
 from quizgen.answers.kind import RowKind
-from quizgen.answers.tables import LONGEST_RUN, Index
+from quizgen.answers.shapes import LONGEST_RUN, Index
 from quizgen.core.parts import Part
 from quizgen.marking.marks import PartMarks
 from quizgen.messages import Math, Message

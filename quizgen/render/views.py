@@ -12,7 +12,7 @@ from typing import Any
 from quizgen.answers import numbers
 from quizgen.answers.discrete import Choice, Prose, Subset
 from quizgen.answers.kind import RowKind
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.figures import Plot
 from quizgen.core.parts import Part
 from quizgen.core.work import Trace

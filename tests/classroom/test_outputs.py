@@ -192,7 +192,7 @@ def test_as_on_windows_a_pool_has_61_workers_at_most(monkeypatch):
     def pool(count, *_, **__):
         raise ValueError(count)
 
-    monkeypatch.setattr(parallel, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
     monkeypatch.setattr(parallel.sys, "platform", "win32")
     with pytest.raises(ValueError, match=r"^61$"):
         list(parallel.Workers(128).map(abs, range(500), ""))

@@ -10,8 +10,8 @@ from quizgen.answers import spelling
 from quizgen.answers.discrete import printed_text
 from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.reader import quantities
-from quizgen.answers.reader.layout import LONGEST_RUN, Index, Shape
 from quizgen.answers.reader.symbols import pattern, spelt_label
+from quizgen.answers.shapes import LONGEST_RUN, Index, Shape
 from quizgen.messages import Message, plain_text
 
 BEFORE_FIRST = -1

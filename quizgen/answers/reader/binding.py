@@ -10,15 +10,15 @@ from itertools import product
 from quizgen.answers import grammar
 from quizgen.answers.entry import Entry
 from quizgen.answers.grammar import UnreadableError
-from quizgen.answers.reader import clauses, headed, labels, layout, mirrors, subsets
+from quizgen.answers.reader import clauses, headed, labels, mirrors, subsets
 from quizgen.answers.reader.asked import BEFORE_FIRST
 from quizgen.answers.reader.cells import Cells, has_unread, value_of
 from quizgen.answers.reader.clauses import Clause
 from quizgen.answers.reader.filling import dealt, filled, is_start
-from quizgen.answers.reader.layout import Index
 from quizgen.answers.reader.names import Names, Target, merged
 from quizgen.answers.reader.tokens import Tokens, leaves, refuse_strays, says_all
 from quizgen.answers.reader.vocabulary import Role
+from quizgen.answers.shapes import LONGEST_RUN, Index
 from quizgen.messages import Message
 
 MOST_REREAD = 2000
@@ -64,7 +64,7 @@ class _Binder:
         self.rests: dict[Target, Entry] = {}
 
     def bind(self, found: list[Clause]) -> Cells:
-        if len(found) > 2 * math.prod(size or layout.LONGEST_RUN for size in self.names.sizes) + 2:
+        if len(found) > 2 * math.prod(size or LONGEST_RUN for size in self.names.sizes) + 2:
             raise grammar.too_long()
         for clause in found if self.names.item.numeric else ():
             refuse_strays(token for token in leaves(clause.value) if token.role is Role.NEGATION)
@@ -213,7 +213,7 @@ def _numbered(found: list[Clause], names: Names) -> Iterator[Clause]:
     for clause in found:
         name = clause.names[0] if len(clause.names) == 1 else ()
         rowless = [[target for target in targets if target[0] is None] for targets in name]
-        is_repeated = bool(clause.spelling) and 1 < counts[clause.spelling] <= (names.sizes[0] or layout.LONGEST_RUN)
+        is_repeated = bool(clause.spelling) and 1 < counts[clause.spelling] <= (names.sizes[0] or LONGEST_RUN)
         is_due = is_repeated or (names.sizes[0] is None and len(name) > 1)
         if name and all(rowless) and is_due and (len(names.sizes) > 1 or name[0][0] == names.whole):
             row = seen[clause.spelling]
@@ -234,8 +234,8 @@ def _renumbered(cells: Cells, named: set[Index], names: Names) -> Cells:
         used = sorted({index[axis] for index in named | set(cells)})
         if size is None:
             moves = {position: n for n, position in enumerate(used)}
-            if len(used) > layout.LONGEST_RUN:
-                raise UnreadableError(Message("An answer may have %(limit)s rows at most.", limit=layout.LONGEST_RUN))
+            if len(used) > LONGEST_RUN:
+                raise UnreadableError(Message("An answer may have %(limit)s rows at most.", limit=LONGEST_RUN))
         elif BEFORE_FIRST not in used:
             continue
         elif axis == 0 and is_start([cells[index] for index in sorted(cells) if index[0] == BEFORE_FIRST], names):

@@ -9,10 +9,10 @@ from quizgen.answers.entry import Entry
 from quizgen.answers.grammar import UnreadableError
 from quizgen.answers.reader import clauses, subsets, values, working
 from quizgen.answers.reader.clauses import Clause
-from quizgen.answers.reader.layout import Index
 from quizgen.answers.reader.names import Names, Target
 from quizgen.answers.reader.sentences import bare
 from quizgen.answers.reader.tokens import Tokens, trimmed, written
+from quizgen.answers.shapes import Index
 from quizgen.messages import Message
 
 

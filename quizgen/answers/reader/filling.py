@@ -16,7 +16,7 @@ from quizgen.answers.numeric import Count, Direction, Number
 from quizgen.answers.reader import labels, layout, values, working
 from quizgen.answers.reader.cells import Cells, Unread, has_unread, read_or_unread, value_of
 from quizgen.answers.reader.clauses import Clause, Link
-from quizgen.answers.reader.layout import Grid, Index, Shape
+from quizgen.answers.reader.layout import Grid
 from quizgen.answers.reader.names import Names, Target
 from quizgen.answers.reader.sentences import bare
 from quizgen.answers.reader.tokens import (
@@ -31,6 +31,7 @@ from quizgen.answers.reader.tokens import (
     written,
 )
 from quizgen.answers.reader.vocabulary import Role
+from quizgen.answers.shapes import Index, Shape
 from quizgen.messages import Message
 
 NEAR_START = 0.06

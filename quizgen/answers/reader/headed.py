@@ -25,6 +25,7 @@ from quizgen.answers.reader.tokens import (
     written,
 )
 from quizgen.answers.reader.vocabulary import COUNTERS, Role
+from quizgen.answers.shapes import LONGEST_RUN
 
 CLUSTER_LETTERS = ("c", "ω", "w", "g", "m")
 
@@ -76,7 +77,7 @@ def _row_targets(rows: list[list[Tokens]], across: int, names: Names, *, has_hea
         return [names.whole] if is_one_row else []
     if has_heads:
         return _along([row[0] for row in rows], 1 - across, names)
-    is_short = len(rows) <= (names.sizes[1 - across] or layout.LONGEST_RUN)
+    is_short = len(rows) <= (names.sizes[1 - across] or LONGEST_RUN)
     return [_at(1 - across, n, names) for n in range(len(rows))] if is_short else []
 
 
@@ -124,7 +125,7 @@ def _at(axis: int, position: int, names: Names) -> Target:
 
 def _along(cells: Sequence[Tokens], axis: int, names: Names) -> list[Target]:
     """The different places along `axis` that these headings name; none, unless all do. Bare numbers must count up."""
-    if not cells or len(cells) > (names.sizes[axis] or layout.LONGEST_RUN) + 1:
+    if not cells or len(cells) > (names.sizes[axis] or LONGEST_RUN) + 1:
         return []
     if all(map(_is_number, cells)):
         numbers = [cell[0].text.removesuffix(".") for cell in cells]

@@ -8,7 +8,6 @@ from quizgen.answers.discrete import TRUE_OR_FALSE, Choice, Label
 from quizgen.answers.entry import Entry
 from quizgen.answers.grammar import UnreadableError
 from quizgen.answers.kind import Kind
-from quizgen.answers.reader.layout import LONGEST_RUN
 from quizgen.answers.reader.names import Names
 from quizgen.answers.reader.tokens import (
     COMMA,
@@ -24,6 +23,7 @@ from quizgen.answers.reader.tokens import (
     written,
 )
 from quizgen.answers.reader.vocabulary import Role
+from quizgen.answers.shapes import LONGEST_RUN
 from quizgen.messages import Message
 
 NUMBERED = re.compile(r"(?:([^\W\d_]|sv|SV)(?![-+]) ?_?|#)?[({]?([-+]? ?[0-9]{1,6})(?:\.0*)?[)}]?")

@@ -23,15 +23,12 @@ from quizgen.answers.reader.tokens import (
     written,
 )
 from quizgen.answers.reader.vocabulary import Role
+from quizgen.answers.shapes import LONGEST_RUN, Index, Shape
 from quizgen.messages import Message
 
-LONGEST_RUN = 200
 TIMES = Token(Role.SIGN, "*", "*")
 ZERO, ONE = (Token(Role.NUMBER, digit, digit) for digit in "01")
 
-Index = tuple[int, ...]
-Shape = tuple[int | None, ...]
-"""The length of each axis. The first is `None` for a run, whose length the student finds."""
 Grid = list[list[Tokens]]
 Splitter = Callable[[Tokens], list[Tokens]]
 

@@ -13,12 +13,12 @@ from quizgen.answers.itemsets import Itemsets
 from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.reader import pasted, quantities, symbols, vocabulary
 from quizgen.answers.reader.asked import Asked, Axes, Wording, translations
-from quizgen.answers.reader.layout import LONGEST_RUN, Shape
 from quizgen.answers.reader.patterns import Patterns, is_doubly_indexed
 from quizgen.answers.reader.sentences import WORDY
 from quizgen.answers.reader.symbols import ANY_LETTER, Indices, Symbol
 from quizgen.answers.reader.tokens import CHINESE, SEPARATORS, Lexicon, Token, Tokens, has, tokenize, trimmed, written
 from quizgen.answers.reader.vocabulary import Role
+from quizgen.answers.shapes import LONGEST_RUN, Shape
 from quizgen.messages import as_message
 
 LONGEST_NAME = 120

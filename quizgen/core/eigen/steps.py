@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from quizgen.answers.numbers import Real, is_rational
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.arithmetic import array, sqrt, tidy
 from quizgen.core.eigen.mirror import Mirror
 from quizgen.core.eigen.pairs import (

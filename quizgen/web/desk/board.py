@@ -2,7 +2,6 @@
 
 import math
 import multiprocessing
-import os
 import threading
 import time
 from collections import Counter
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from quizgen.errors import InputError, KeyMismatchError
 from quizgen.exams.roster import Student
+from quizgen.parallel import cores
 from quizgen.web.desk import regrader
 from quizgen.web.desk.regrader import Step, Survey, share_of
 from quizgen.web.desk.script_view import ScriptView
@@ -61,7 +61,7 @@ class Board:
         self._changed = threading.Condition()
         self._awaited: list[str] = []
         self._saved = -math.inf
-        self._cores = threading.Semaphore(max((os.cpu_count() or 1) - 1, 1))
+        self._cores = threading.Semaphore(max(cores() - 1, 1))
         self._decided: dict[tuple[str, str], float] = {}
         self._shares = [_Share(self._pool(n)) for n in range(processes)]
         for n in range(processes):

@@ -1,13 +1,13 @@
 """Run the marking desk."""
 
 import gc
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from quizgen.intake.filing import exam_at_hand
+from quizgen.parallel import cores
 from quizgen.web import server
 from quizgen.web.desk.app import create_app
 from quizgen.web.desk.board import Board
@@ -44,7 +44,7 @@ def serve(
     print("The first link is yours; keep it secret. Press Ctrl-C to stop the desk.", file=sys.stderr, flush=True)
     if opens_browser:
         server.open_browser(f"{address}{lead.secret}/")
-    processes = workers or min(os.cpu_count() or 1, MOST_PROCESSES, 1 + variants // SCRIPTS_A_PROCESS)
+    processes = workers or min(cores(), MOST_PROCESSES, 1 + variants // SCRIPTS_A_PROCESS)
     gc.freeze()  # Or the collector would go through the libraries and the exam again and again, while a marker waits.
     with closing(Board(files.folder, processes)) as board:
         server.run(create_app(Desk(files, board, known, Jobs(), server.shared_names(host, names))), listener, THREADS)

@@ -1,6 +1,5 @@
 """Run the practice site: a process for each core, all on one socket."""
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from platformdirs import user_data_path
 from quizgen import translation
 from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
+from quizgen.parallel import cores
 from quizgen.web import server
 from quizgen.web.practice.app import create_app
 from quizgen.web.practice.progress import Progress
@@ -40,7 +40,7 @@ def serve(
     if known := server.shared_names(host, names):
         site = replace(site, shared=True, names=known, homework=homework)
     listener, address = server.listen(host, port)
-    processes = workers or min(os.cpu_count() or 1, MOST_PROCESSES)
+    processes = workers or min(cores(), MOST_PROCESSES)
     server.start_assistants(partial(create_app, site), listener, THREADS, processes - 1)
     print(address, flush=True)
     print("The practice site is running. Press Ctrl-C to stop it.", file=sys.stderr, flush=True)
