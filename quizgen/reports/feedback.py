@@ -29,8 +29,12 @@ class Feedback:
             for question, shown in zip(result.questions, script.questions, strict=True)
         ]
         if self.folder:
-            name = stem_for(result.student.id)
-            path = Path("feedback", name, "feedback.html") if result.settled else Path("waiting", f"{name}.html")
             page = script.render("pages/feedback.html.j2", out=HTML, math_font=fonts.math_font_address())
-            files.write(self.folder / path, page.encode(errors="replace"))
+            files.write(self.folder / place_of_page(result), page.encode(errors="replace"))
         return replace(result, questions=worded)
+
+
+def place_of_page(result: StudentResult) -> Path:
+    """Within `results/`."""
+    name = stem_for(result.student.id)
+    return Path("feedback", name, "feedback.html") if result.settled else Path("waiting", f"{name}.html")

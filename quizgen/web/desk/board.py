@@ -13,11 +13,11 @@ from pathlib import Path
 
 from quizgen.errors import InputError, KeyMismatchError
 from quizgen.exams.roster import Student
+from quizgen.grading.tasks import Queue, Standing, Task
 from quizgen.parallel import cores
 from quizgen.web.desk import regrader
 from quizgen.web.desk.regrader import Step, Survey, share_of
 from quizgen.web.desk.script_view import ScriptView
-from quizgen.web.desk.tasks import Queue, Standing, Task
 
 SECONDS_BETWEEN_LOOKS = 0.5
 """At the record, for what has been added."""

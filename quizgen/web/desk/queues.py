@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from quizgen.grading.tasks import Queue, Task
 from quizgen.web.desk.board import Row
 from quizgen.web.desk.site import address, desk, marker
-from quizgen.web.desk.tasks import Queue, Task
 
 Offer = tuple[Task, Row]
 

@@ -20,12 +20,12 @@ from quizgen.grading import disputes
 from quizgen.grading.dossiers import Dossier
 from quizgen.grading.grades import Grader, Outcome, Worked
 from quizgen.grading.registry import Registry
+from quizgen.grading.standings import general_tasks, standing_of
+from quizgen.grading.tasks import Standing, Task
 from quizgen.intake.filing import file_sittings
 from quizgen.parallel import end_with_parent
 from quizgen.web.desk.exam_files import Contents, ExamFiles
 from quizgen.web.desk.script_view import ScriptView, script_view
-from quizgen.web.desk.standings import general_tasks, standing_of
-from quizgen.web.desk.tasks import Standing, Task
 
 SECONDS_A_STEP = 0.15
 NICENESS = 5

@@ -15,13 +15,13 @@ from quizgen.exams.review import Note
 from quizgen.grading.dossiers import Dossier
 from quizgen.grading.grades import Grader, Outcome
 from quizgen.grading.scripts import HandIn
+from quizgen.grading.standings import OF_THE_ID
+from quizgen.grading.tasks import task_key
 from quizgen.papers.points import points_text
 from quizgen.render.documents import templates_of
 from quizgen.render.html import HTML
 from quizgen.render.templating import templates
 from quizgen.render.views import QuestionView
-from quizgen.web.desk.standings import OF_THE_ID
-from quizgen.web.desk.tasks import task_key
 
 IN_QUEUES = ("unsettled box", "needs a hand mark")
 """These are counted and not listed, as they have screens of their own."""

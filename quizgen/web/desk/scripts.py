@@ -9,6 +9,7 @@ from quizgen.errors import InputError
 from quizgen.exams import codes
 from quizgen.exams.entries import Decision
 from quizgen.exams.scores import share_of
+from quizgen.grading.tasks import Queue, task_key
 from quizgen.intake.columns import column_of
 from quizgen.papers.points import points_text
 from quizgen.web.desk import queues
@@ -28,7 +29,6 @@ from quizgen.web.desk.site import (
     shown_points,
     typed,
 )
-from quizgen.web.desk.tasks import Queue, task_key
 from quizgen.web.desk.tiles import LONGEST_ENTRY, known_student
 
 pages = Blueprint("scripts", __name__)

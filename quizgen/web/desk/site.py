@@ -16,6 +16,7 @@ from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.exam import Exam
 from quizgen.exams.record import reading
+from quizgen.grading.tasks import Task
 from quizgen.intake.box_tables import ID_BOX
 from quizgen.intake.columns import column_of
 from quizgen.papers.points import points_text
@@ -27,7 +28,6 @@ from quizgen.web.desk.board import Board, Row
 from quizgen.web.desk.exam_files import ExamFiles
 from quizgen.web.desk.jobs import Jobs
 from quizgen.web.desk.markers import Marker, Markers
-from quizgen.web.desk.tasks import Task
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from typing import Any
 from flask import Blueprint, abort, request
 
 from quizgen.exams.entries import Decision
+from quizgen.grading.tasks import task_key
 from quizgen.web.desk import queues
 from quizgen.web.desk.actions import change
 from quizgen.web.desk.site import PATIENCE, desk, exam, go, page, pass_over, reply, save, typed
-from quizgen.web.desk.tasks import task_key
 from quizgen.web.desk.tiles import known_student
 
 pages = Blueprint("strays", __name__)

@@ -12,6 +12,7 @@ from quizgen.errors import InputError
 from quizgen.exams.entries import Decision
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.record import reading
+from quizgen.grading.tasks import Queue, Task, Tile
 from quizgen.grading.unreadable import unread_pieces
 from quizgen.intake.box_tables import ID_BOX
 from quizgen.web.desk import queues
@@ -31,7 +32,6 @@ from quizgen.web.desk.site import (
     shown,
     undone_decisions,
 )
-from quizgen.web.desk.tasks import Queue, Task, Tile
 
 pages = Blueprint("tiles", __name__)
 

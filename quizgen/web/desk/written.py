@@ -14,6 +14,7 @@ from quizgen.exams.entries import Decision
 from quizgen.exams.record import reading
 from quizgen.exams.rubrics import Rubric, Rubrics, line_decision, ticks_decision, ticks_in
 from quizgen.exams.scores import share_of
+from quizgen.grading.tasks import Essay, Task
 from quizgen.papers.points import points_text
 from quizgen.render.documents import templates_of
 from quizgen.render.views import QuestionView
@@ -39,7 +40,6 @@ from quizgen.web.desk.site import (
     typed,
     undone_decisions,
 )
-from quizgen.web.desk.tasks import Essay, Task
 
 pages = Blueprint("written", __name__)
 

@@ -13,9 +13,9 @@ from quizgen.core.parts import Part, Place
 from quizgen.grading.dossiers import Dossier
 from quizgen.grading.marker import MarkedQuestion
 from quizgen.grading.scanned_papers import Handwriting
+from quizgen.grading.tasks import Queue, Tile
 from quizgen.marking.hints import right_values
 from quizgen.marking.policy import Verdict
-from quizgen.web.desk.tasks import Queue, Tile
 
 CORRECTED = ("struck through", "overwritten", "writing beside it")
 MOST_READINGS = 4

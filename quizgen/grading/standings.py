@@ -8,13 +8,13 @@ from quizgen.answers.tables import as_text
 from quizgen.exams.appeals import Appeal
 from quizgen.exams.exam import Exam
 from quizgen.exams.review import Note
+from quizgen.grading.box_tiles import BoxAtIssue
 from quizgen.grading.dossiers import Dossier
 from quizgen.grading.grades import Outcome
 from quizgen.grading.marker import MarkedQuestion
 from quizgen.grading.registry import Registry
+from quizgen.grading.tasks import Essay, Standing, Stray, Task, Tile
 from quizgen.intake.box_tables import ID_BOX
-from quizgen.web.desk.box_tiles import BoxAtIssue
-from quizgen.web.desk.tasks import Essay, Standing, Stray, Task, Tile
 
 OF_THE_ID = ("unconfirmed ID", "unnamed paper")
 OF_THE_SCRIPT = ("repeated student", "unknown variant", "other variant", "other student")
