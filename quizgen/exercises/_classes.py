@@ -83,3 +83,8 @@ def line(w: qg.Array) -> Field:
     """The linear function of two features with the weights `w`, bias last, for a figure."""
     a, b, c = map(float, w)
     return lambda x1, x2: a * x1 + b * x2 + c
+
+
+def surface(polynomial: qg.Polynomial) -> Field:
+    """A polynomial of two features, for a figure. Calling it would add up a whole grid in exact numbers, which is slow."""
+    return lambda x1, x2: sum(float(c) * x1**p * x2**q for (p, q), c in polynomial.terms.items())

@@ -191,11 +191,10 @@ class QuestionView:
             raise unknown("figure", name, problem.exercise.figures)
         with blaming(problem.exercise.source):
             figure = problem.exercise.figures[name](problem.given, problem.options, trace)
-        if figure is None or (isinstance(figure, Plot) and not with_plots):
-            return None
-        translate = self.templates.translate
-        svg = plots.svg(figure, translate) if isinstance(figure, Plot) else graphs.svg(figure, self.templates)
-        return Picture(name, plain_text(figure.alt, translate), svg.encode())
+            if figure is None or (isinstance(figure, Plot) and not with_plots):
+                return None
+            svg = plots.svg(figure, self.templates) if isinstance(figure, Plot) else graphs.svg(figure, self.templates)
+        return Picture(name, plain_text(figure.alt, self.templates.translate), svg.encode())
 
 
 @dataclass(frozen=True, eq=False)

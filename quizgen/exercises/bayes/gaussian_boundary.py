@@ -16,6 +16,7 @@ from quizgen.exercises._classes import (
     balanced_offsets,
     class_points,
     priors_or_equal,
+    surface,
 )
 
 FEATURES = qg.Size("features", 1, 5)
@@ -222,8 +223,7 @@ def workable(given: Given, options: Options, trace: qg.Trace) -> bool:
 def contours(given: Given, options: Options, trace: qg.Trace) -> qg.Plot | None:
     if given.dimension != 2:
         return None
-    g = trace["boundary"].map(float)
-    layers: list[qg.Layer] = [qg.Contour(lambda x1, x2: g([x1, x2]), "g₁ = g₂", shade=True)]
+    layers: list[qg.Layer] = [qg.Contour(surface(trace["boundary"]), "g₁ = g₂", shade=True)]
     for m, C in given.parameters(options):
         layers += [qg.Curve(qg.ellipse(m, C, radius), style=2) for radius in (1, 2)]
     layers += class_points(given.classes or [[m] for m in given.means])

@@ -11,7 +11,7 @@ import numpy as np
 
 import quizgen.core as qg
 from quizgen.answers.polynomial import Powers, monomial_latex
-from quizgen.exercises._classes import CLASSES, SAMPLE_SYMBOL, SAMPLES, class_points, labelled
+from quizgen.exercises._classes import CLASSES, SAMPLE_SYMBOL, SAMPLES, class_points, labelled, surface
 from quizgen.exercises._exactness import number_from
 from quizgen.exercises.discriminants._regions import linear, require_bias
 
@@ -167,7 +167,7 @@ def boundary(given: Given, options: Options, trace: qg.Trace) -> qg.Plot | None:
     if given.size > 2:
         return None
     if given.size == 2:
-        curve = qg.Contour(lambda x1, x2: d([x1, x2]), "d(x) = 0", shade=True)
+        curve = qg.Contour(surface(d), "d(x) = 0", shade=True)
         alt = "The samples and the curved boundary. The discriminant is positive on the grey side."
         return qg.Plot(alt, [curve, *class_points(given.classes, named=True)])
     x = np.vstack(given.classes).astype(float)

@@ -19,6 +19,7 @@ from quizgen.exercises._classes import (
     class_points,
     labelled,
     require_separable,
+    surface,
 )
 from quizgen.exercises._exactness import number_from
 
@@ -168,7 +169,7 @@ def regions(given: Given, options: Options, trace: qg.Trace) -> qg.Plot | None:
 
     def d(x1: qg.Array, x2: qg.Array) -> qg.Array:
         if options.kernel == "hermite":
-            return trace["d"].map(float)([x1, x2])
+            return surface(trace["d"])(x1, x2)
         return sum(c * np.exp(-float(given.alpha) * ((x1 - a) ** 2 + (x2 - b) ** 2)) for (a, b), c in bumps)
 
     layers: list[qg.Layer] = [qg.Contour(d, "d(x) = 0", shade=True), *class_points(given.classes, named=True)]
