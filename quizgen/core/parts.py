@@ -102,6 +102,11 @@ class Part:
         """The step that a cell belongs to."""
         return tuple(sorted(index)) if self.symmetric else index
 
+    def own_symbol(self, index: Index) -> str:
+        """The LaTeX that names this cell and no other, if there is any."""
+        name = self.cell_name(index)
+        return name.latex if isinstance(name, Math) and self.symbol.count("#") >= len(index) else ""
+
     def cell_name(self, index: Index) -> Math | Message:
         """What feedback calls a cell."""
         labels = [axis.label(position) for axis, position in zip(self.axes, index, strict=True)]

@@ -25,11 +25,12 @@ from quizgen.papers.catalogue import blaming
 from quizgen.papers.function_values import function_values
 from quizgen.papers.points import points_text
 from quizgen.papers.question import Question
-from quizgen.render import blocks, forms, graphs, own_pictures, plots
+from quizgen.render import blocks, final_answers, forms, graphs, own_pictures, plots
 from quizgen.render.blocks import Block, Picture
 from quizgen.render.forms import BoxGrid
 from quizgen.render.html import plain
 from quizgen.render.templating import Templates
+from quizgen.render.worked_values import WorkedValues
 
 CENTIMETRES_A_MINUTE = 0.6
 MONEY = re.compile(r"(?<![\\$\w}])\$(?=\d[^$]*\s\$[\w\\])")
@@ -58,6 +59,8 @@ class QuestionView:
     policy: Policy = Policy()
     shows_rubrics: bool = True
     """A page that has the rubric as the markers left it has no use for the printed one."""
+    repeats_tables: bool = False
+    """Whether a solution ends in every table of the key, though its working shows them."""
 
     @property
     def title(self) -> str:
@@ -114,6 +117,10 @@ class QuestionView:
                     self.templates.render("pages/rubric.md.j2", label=part.label, lines=lines)
                 )
         return blocks.split(text, lambda name: self._picture(name, problem.sketch, with_plots=self.draws_plots))
+
+    @cached_property
+    def worked_values(self) -> WorkedValues:
+        return WorkedValues(self.solution)
 
     def solution_text(self, trace: Trace) -> str:
         problem = self.question.problem
@@ -319,6 +326,24 @@ class PartView:
     @property
     def key(self) -> list[BoxGrid]:
         return [] if self.control == "prose" else forms.filled(self.part, self._key, self._length(self._key), self._say)
+
+    @property
+    def answer(self) -> str:
+        """The part's line at the end of a solution: its final answer, or what stands for its table."""
+        if self.owner.is_one_choice:  # Its prompt and its options stand above the solution.
+            return f"${self.part.kind.latex(self._key[()])}$"
+        if final_answers.fits_a_line(self.part, self._key):
+            return final_answers.line(self.part, self._key, dict(self.choices), self._say)
+        return self.prompt if self.answer_tables else self._say(Message("See the working above."))
+
+    @cached_property
+    def answer_tables(self) -> list[BoxGrid]:
+        """The key's table, if the working does not show it, or a student has their own wrong one to compare with it."""
+        if final_answers.fits_a_line(self.part, self._key):
+            return []
+        marks = self.owner.marks.parts.get(self.part.name) if self.owner.marks else None
+        is_compared = self.owner.repeats_tables or (marks is not None and marks.worst != "correct")
+        return self.key if is_compared or not self.owner.worked_values.shows(self.part, self._key) else []
 
     @property
     def whole_key(self) -> BoxGrid:

@@ -120,8 +120,8 @@ class Workbench:
 
     @property
     def solved(self) -> QuestionView:
-        """A written question's rubric is a list to tick, so its solution goes without."""
-        return replace(self.view, shows_rubrics=False) if self.is_written else self.view
+        """A written question's rubric is a list to tick, so its solution goes without. Tables match the boxes above."""
+        return replace(self.view, shows_rubrics=not self.is_written, repeats_tables=True)
 
     @property
     def rubric(self) -> list[self_marking.RubricLine]:
