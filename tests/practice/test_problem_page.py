@@ -222,6 +222,10 @@ def test_a_concept_hint_removes_a_wrong_option_and_says_why(page, address, progr
     expect(page.get_by_role("button", name="Show the answer")).to_be_visible()
     press(page, "Check answers")
     assert recorded(progress) == [(1, True)]
+    page.locator(".struck input").first.check()
+    press(page, "Check answers")
+    expect(page.locator(".verdict.wrong")).to_be_visible()
+    assert page.locator("#problem").inner_text().count(f"{struck[0]} is wrong.") == 1
 
 
 @pytest.mark.parametrize(("help_", "way"), [("Show the solution", "back"), ("Hint", "reload"), ("Hint", "tab")])

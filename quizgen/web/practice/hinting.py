@@ -1,6 +1,6 @@
 """The hints on the problem page: which step the next one is for, and those that have been asked for so far."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -42,13 +42,16 @@ def _hints(view: QuestionView, place: Place, choices: _Choices) -> list[Hint]:
     return hints[:-1] if place[0] in view.question.written else hints
 
 
-def why_not_chosen(view: QuestionView, fields: Fields) -> Sequence[Block]:
-    """For a wrong answer to a question that is one choice: why its first wrong option is wrong, or that it lacks one."""
+def why_not_chosen(view: QuestionView, fields: Fields, struck: Set[str]) -> Sequence[Block]:
+    """For a wrong answer to a question that is one choice: why its first wrong option is wrong, or that it lacks one.
+
+    The options that hints have `struck` out are passed over, as their reasons are on the page already.
+    """
     (part,) = view.parts
     chosen = set(fields.get(part.name, "").split(", "))
     if part.control == "checkbox" and chosen < set(view.question.problem.trace.steps[part.part.name, ()]):
         return [view.templates.say(Message("What you ticked is right, but it is not all that applies."))]
-    return why_wrong(view, part.part, chosen)
+    return why_wrong(view, part.part, chosen - struck)
 
 
 class Hinter:

@@ -105,10 +105,13 @@ class Workbench:
 
     @property
     def objection(self) -> Sequence[blocks.Block]:
-        """Why the last check's choice is wrong, in a question that is one choice."""
+        """Why the last check's choice is wrong, in a question that is one choice. A hint's reason is not repeated."""
         checked = self.checked
         is_wrong = checked and self.view.is_one_choice and checked.steps_with(Verdict.WRONG)
-        return why_not_chosen(self.view, self.visit.checked) if is_wrong else []
+        if not is_wrong:
+            return []
+        struck = {hint.removes for card in self.cards for hint in card.shown}
+        return why_not_chosen(self.view, self.visit.checked, struck)
 
     @property
     def outcome(self) -> schedule.Outcome | None:
