@@ -1,7 +1,7 @@
 """The frozen exam: every variant's numbers and key, as `instructor/exam.json` stores them."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -17,12 +17,10 @@ from quizgen.exams.identifiers import id_key
 from quizgen.exams.own_folders import own_folders
 from quizgen.exams.roster import Student
 from quizgen.exams.stored_paper import Origin, StoredHeading, StoredSlot, restored_paper, stored_heading, stored_slot
-from quizgen.exercises.concepts.concept import HINTS
-from quizgen.papers.bank import Source
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.framing import Framing
 from quizgen.papers.paper import Paper
-from quizgen.papers.question import Question, Stored, restore
+from quizgen.papers.question import Question, Stored, restore, without_hints
 from quizgen.papers.schema import Points, Schema, validated
 
 FILE = "exam.json"
@@ -145,16 +143,14 @@ class Exam:
 def fingerprint(paper: Paper) -> str:
     """Changes with anything that changes which questions a paper draws."""
     slots = [
-        [[(s.exercise, s.options, _without_hints(s), s.ask) for s in slot.sources], slot.points, slot.weights]
+        [
+            [(s.exercise, s.options, without_hints(s.exercise, s.given), s.ask) for s in slot.sources],
+            slot.points,
+            slot.weights,
+        ]
         for slot in paper.slots
     ]
     return sha256(json.dumps([slots, paper.calculator], default=str, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _without_hints(source: Source) -> Mapping[str, Any] | None:
-    if source.exercise != "concept" or source.given is None:
-        return source.given
-    return {name: value for name, value in source.given.items() if name not in HINTS}
 
 
 def still_holds(question: Question, stored: Stored) -> bool:

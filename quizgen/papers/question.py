@@ -13,6 +13,7 @@ from quizgen.core.options import plain_options, read_options
 from quizgen.core.parts import Part
 from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
+from quizgen.exercises.concepts.concept import HINTS
 from quizgen.marking.marks import Marks
 from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue, blaming
@@ -88,6 +89,13 @@ class Question:
         """The stored question, with what else an exam must keep: the parts' `weights`, and which are `written`."""
         weights = {name: plain_number(weight) for name, weight in self.weights.items()}
         return self.stored() | {"weights": weights} | ({"written": self.written} if self.written else {})
+
+
+def without_hints(exercise: str, given: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    """The givens that say which question this is. An exam's fingerprint and a sheet's code both outlive a reworded hint."""
+    if exercise != "concept" or given is None:
+        return given
+    return {name: value for name, value in given.items() if name not in HINTS}
 
 
 def pose(

@@ -13,13 +13,14 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import islice, product
 from pathlib import Path
+from typing import Any
 
 from quizgen.errors import InputError
 from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.paper import Paper
 from quizgen.papers.practice import practice_seed
-from quizgen.papers.question import Question
+from quizgen.papers.question import Question, without_hints
 from quizgen.papers.selection import select_paper, selectable
 from quizgen.papers.variants import Dealer
 
@@ -55,10 +56,16 @@ class DrawnSheet:
 
     @property
     def digest(self) -> str:
+        return self._digest_of(without_hints)
+
+    def has_digest(self, digest: str) -> bool:
+        """Releases up to 0.5.0 printed a digest that covers the hints too."""
+        return digest in (self.digest, self._digest_of(lambda exercise, given: given))
+
+    def _digest_of(self, covered: Callable[[str, Any], Any]) -> str:
         stored = [question.stored() for question in self.questions]
-        return _digest(
-            json.dumps([[each["exercise"], each["given"], each["options"]] for each in stored], sort_keys=True)
-        )
+        rows = [[each["exercise"], covered(each["exercise"], each["given"]), each["options"]] for each in stored]
+        return _digest(json.dumps(rows, sort_keys=True))
 
     @property
     def code(self) -> str:
@@ -95,7 +102,7 @@ def find(code: str, catalogue: Catalogue, draw: Callable[[Order, Catalogue], Dra
             sheet = draw(Order(names, level, seed.strip()), catalogue)
         except InputError:
             continue
-        if sheet.digest == found[2]:
+        if sheet.has_digest(found[2]):
             return sheet
     raise InputError(
         Message(

@@ -7,6 +7,7 @@ import pytest
 from page_support import texts
 from playwright.sync_api import expect
 
+from quizgen.errors import InputError
 from quizgen.papers import sheet_codes
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.sheet_codes import Order
@@ -70,3 +71,26 @@ def test_two_names_with_one_digest_are_told_apart(monkeypatch):
     for name in ("kmeans", "dbscan"):
         order = Order((name,), "easy", "1")
         assert sheet_codes.find(order.draw(Catalogue()).code, Catalogue()).order == order
+
+
+def test_a_code_outlives_a_reworded_hint_but_not_a_reworded_question(tmp_path):
+    def catalogue(prompt, reason):
+        problems = tmp_path / prompt / reason / "problems"
+        problems.mkdir(parents=True)
+        given = f'prompt = "{prompt}", choices = ["1", "2"], correct = 1, reasons = ["", "{reason}"], clue = "{reason}"'
+        (problems / "mine.toml").write_text(f'[[problem]]\nid = "mine"\nexercise = "concept"\ngiven = {{ {given} }}')
+        return Catalogue((problems.parent,))
+
+    order = Order(("mine",), "", "1")
+    code = order.draw(catalogue("Least", "Large")).code
+    assert sheet_codes.find(code, catalogue("Least", "Too large")).order == order
+    with pytest.raises(InputError, match="No sheet has this code"):
+        sheet_codes.find(code, catalogue("Smallest", "Large"))
+
+
+@pytest.mark.parametrize(
+    "code, prompt",
+    [("7/A5RV-40E", "Which of these are always valid kernels?"), ("7/A5DV-TYH-5XK-7BS", "leaves a region undecided?")],
+)
+def test_a_code_that_release_0_5_0_printed_still_opens(code, prompt):
+    assert prompt in sheet_codes.find(code, Catalogue()).questions[0].problem.given.prompt
