@@ -119,9 +119,10 @@ def _load(name: str, path: Path, topic: str) -> Exercise:
 
 
 def _twin(topic: str, module: str) -> Any:
+    """It is imported when it is first called: twins need scipy, and a page that only names an exercise does not."""
     if not (BUILT_IN.parent / "reference" / topic / f"{module}.py").exists():
         raise KeyMismatchError(f"no key is issued without a twin, and quizgen/reference/{topic}/{module}.py is missing")
-    return importlib.import_module(f"quizgen.reference.{topic}.{module}").solve
+    return lambda given, options: importlib.import_module(f"quizgen.reference.{topic}.{module}").solve(given, options)
 
 
 @remembered

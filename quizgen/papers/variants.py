@@ -89,8 +89,8 @@ class Dealer:
         efforts = sorted(effort(question.problem) for question in drawn if outline(question) == usual)
         return Difficulty(usual, efforts[len(efforts) // 2 if self.paper.calculator else 0])
 
-    def question(self, n: int, variant: int, redraw: int = 0, taken: Collection[str] = ()) -> Question:
-        """Question `n` of a variant, verified; if it can be helped, not one of the bank problems already `taken`."""
+    def unverified(self, n: int, variant: int, redraw: int = 0, taken: Collection[str] = ()) -> tuple[Source, Question]:
+        """What `question` draws, and from which source. It is for looking at the numbers: its key must not be issued."""
         slot, rng = self.paper.slots[n], Random(f"{self.seed}/{self.streams[n]}/{variant}/{redraw}")
         order = rng.sample(range(len(slot.sources)), len(slot.sources))
         k = next((k for k in order if slot.sources[k].id not in taken), order[0])
@@ -100,11 +100,15 @@ class Dealer:
             tried.append((difficulty.distance(question) if difficulty else (False, 0), question))
             if not any(tried[-1][0]):
                 break
-        question = min(tried, key=lambda pair: pair[0])[1]
-        with at(*slot.place), blaming(question.problem.exercise.source):
+        return slot.sources[k], min(tried, key=lambda pair: pair[0])[1]
+
+    def question(self, n: int, variant: int, redraw: int = 0, taken: Collection[str] = ()) -> Question:
+        """Question `n` of a variant, verified; if it can be helped, not one of the bank problems already `taken`."""
+        source, question = self.unverified(n, variant, redraw, taken)
+        with at(*self.paper.slots[n].place), blaming(question.problem.exercise.source):
             require_whole_key(question.problem)
             verify(question.problem)
-            if slot.sources[k].given is not None:
+            if source.given is not None:
                 require_markable(question)
             _ = question.key
         return question

@@ -1,6 +1,7 @@
 """Spaced revision, the next step and its reason, and which problem a link opens."""
 
 import html
+import json
 import re
 import time
 from datetime import date
@@ -9,13 +10,14 @@ import pytest
 from playwright.sync_api import expect
 from practice_support import practise, question, weeks_of_practice
 
+from quizgen import files
 from quizgen.papers import bank
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.drawing import wrong_steps
-from quizgen.web.practice import course
+from quizgen.web.practice import course, revealing
 from quizgen.web.practice.advice import Adviser
 from quizgen.web.practice.course import Unit
-from quizgen.web.practice.progress import Check
+from quizgen.web.practice.progress import Check, Progress
 
 CATALOGUE = Catalogue()
 PCA = Unit("reduction", "pca")
@@ -140,6 +142,23 @@ def test_a_recurring_mistake_leads_to_a_problem_that_shows_it_until_it_is_avoide
     problem, seed = opened(client, f"exercise={exercise}&mistake={name}")
     practise(progress, f"{problem}/{seed}", 0)
     assert 'id="mistakes"' not in client.get("/progress").text and "same mistake" not in client.get("/").text
+
+
+def test_whether_a_mistake_shows_is_worked_out_once_and_again_when_the_bank_changes(tmp_path, monkeypatch):
+    def shows_after_a_start(level):
+        """The easy problem has no smoothing."""
+        options = bank.problems(CATALOGUE)[f"naive-bayes-{level}"].options
+        listed = "".join(f"options.{name} = {json.dumps(value)}\n" for name, value in options.items())
+        (tmp_path / "problems/mine.toml").write_text(f'[[problem]]\nid = "mine"\nexercise = "naive-bayes"\n{listed}')
+        files.forget()
+        revealing._drawn_from_bank.cache_clear()
+        catalogue, progress = Catalogue((tmp_path,)), Progress(tmp_path / "progress.sqlite3")
+        return revealing.shows(progress, catalogue, "not-smoothed", bank.problems(catalogue)["mine"], 1)
+
+    (tmp_path / "problems").mkdir()
+    assert [shows_after_a_start("easy"), shows_after_a_start("hard")] == [False, True]
+    monkeypatch.setattr(revealing, "Dealer", None)
+    assert shows_after_a_start("hard")
 
 
 def test_a_mistake_of_a_convention_that_the_bank_lacks_leads_to_a_problem_with_it(client):

@@ -26,9 +26,9 @@ class Adviser:
 
     def __init__(self, progress: Progress, learner: str, catalogue: Catalogue, today: date) -> None:
         self.catalogue, self.today = catalogue, today
+        self._progress, self._learner = progress, learner
         known, helped = bank.problems(catalogue), progress.helped(learner)
         self.attempts = schedule.attempts(progress.checks(learner), helped, known)
-        self.mistaken = progress.mistaken_checks(learner)
         self.standings = schedule.standings(self.attempts)
         self._latest = {attempt.problem: attempt for attempt in self.attempts}
         self._seen = {schedule.identity(name, known): date.fromtimestamp(moment) for name, moment in helped.items()}
@@ -48,7 +48,7 @@ class Adviser:
         made = [attempt for attempt in self.attempts if attempt.unit in units]
         if due := self.due(units):
             return Step(due[0], "due")
-        recurring = mistakes.habits(self.mistaken, made, self.catalogue, mistakes.RECURRING)
+        recurring = mistakes.habits(self._progress, self._learner, made, self.catalogue, mistakes.RECURRING)
         if habit := next((habit for habit in recurring if habit.unit in units), None):
             return Step(habit.unit, "mistake", habit)
         if made and not self.standings[made[-1].unit].box:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from flask import Blueprint, abort, redirect, request
 
 from quizgen.papers import bank
-from quizgen.web.practice import course, homework, mistakes, schedule
+from quizgen.web.practice import course, homework, mistakes, revealing, schedule
 from quizgen.web.practice.advice import Adviser
 from quizgen.web.practice.course import Unit
 from quizgen.web.practice.site import fresh_seed, learner, never_stale, page, site
@@ -46,7 +46,7 @@ def progress() -> str:
         adviser=adviser,
         topics=course.outline(catalogue),
         units=course.units(catalogue),
-        habits=list(islice(mistakes.habits(adviser.mistaken, adviser.attempts, catalogue), MOST_MISTAKES)),
+        habits=list(islice(mistakes.habits(site().progress, learner(), adviser.attempts, catalogue), MOST_MISTAKES)),
         schedule=schedule,
     )
 
@@ -73,9 +73,9 @@ def pick() -> Any:
         step = adviser.step(others)
         return page("no-more", adviser=adviser, unit=unit, skipped=skipped, again=revised, step=step, seed=fresh_seed())
     seeds = [fresh_seed() for _ in range(mistakes.SEEDS_TRIED)]
-    found = mistakes.revealing(catalogue, choices, mistake, seeds) if mistake else None
+    found = revealing.in_the_bank(site().progress, catalogue, mistake, choices, seeds) if mistake else None
     needs_own_numbers = mistake and not found and site().homework
-    if needs_own_numbers and (own := mistakes.revealing_beyond_the_bank(catalogue, unit.exercise, mistake, seeds[0])):
+    if needs_own_numbers and (own := revealing.beyond_the_bank(catalogue, unit.exercise, mistake, seeds[0])):
         return redirect(homework.address_of(own))
     source, seed = found or (choices[0], seeds[0])
     return redirect(f"/problem/{quote(source.id)}/{seed}")

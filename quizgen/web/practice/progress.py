@@ -24,6 +24,13 @@ CREATE TABLE IF NOT EXISTS mock (
     started REAL NOT NULL, deadline REAL NOT NULL, fields TEXT NOT NULL, finished INTEGER NOT NULL
 );
 """
+SHOWING = """
+CREATE TABLE IF NOT EXISTS showing (
+    problem TEXT NOT NULL, mistake TEXT NOT NULL, edition TEXT NOT NULL, shows INTEGER NOT NULL,
+    PRIMARY KEY (problem, mistake)
+);
+"""
+"""What `revealing` has worked out. It can be worked out again and earlier releases pass it over, so it has no version."""
 MIGRATIONS = {
     2: [f"ALTER TABLE mock ADD COLUMN {column} TEXT NOT NULL DEFAULT '{{}}'" for column in ("stamps", "seen")],
     3: [
@@ -93,7 +100,9 @@ class Progress:
                 raise InputError(
                     "this progress was saved by a newer quizgen; upgrade, or choose another --data folder", str(path)
                 )
-            self._database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {FIRST_SCHEMA}")
+            self._database.executescript(
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {FIRST_SCHEMA}{SHOWING}"
+            )
             with self._transaction():
                 (version,) = self._run("PRAGMA user_version")[0]  # Another process may have got here first.
                 for step in (step for step in MIGRATIONS if step > version):
@@ -138,17 +147,25 @@ class Progress:
 
     def checks(self, learner: str) -> list[Check]:
         """Those that were scored, oldest first."""
-        return [check for check in self._all_checks(learner) if check.share != UNSCORED]
+        return self._checks(learner, f"share != {UNSCORED}")
 
     def mistaken_checks(self, learner: str) -> list[Check]:
         """Those that named a mistake, scored or not, oldest first."""
-        return [check for check in self._all_checks(learner) if check.mistake]
+        return self._checks(learner, "mistake != ''")
 
-    def _all_checks(self, learner: str) -> list[Check]:
+    def _checks(self, learner: str, condition: str) -> list[Check]:
         columns = "time, topic, exercise, problem, share, helped, mistake, has_wrong"
-        return [
-            Check(*row) for row in self._run(f"SELECT {columns} FROM attempt WHERE learner = ? ORDER BY rowid", learner)
-        ]
+        rows = self._run(f"SELECT {columns} FROM attempt WHERE learner = ? AND {condition} ORDER BY rowid", learner)
+        return [Check(*row) for row in rows]
+
+    def showing(self, edition: str, problem: str, mistake: str) -> bool | None:
+        """Whether the mistake would show in the problem, if that was worked out for this edition of the exercises."""
+        query = "SELECT shows FROM showing WHERE edition = ? AND problem = ? AND mistake = ?"
+        return next((bool(shows) for (shows,) in self._run(query, edition, problem, mistake)), None)
+
+    def keep_showing(self, edition: str, problem: str, mistake: str, shows: bool) -> None:
+        """It takes the place of another edition's finding."""
+        self._run("INSERT OR REPLACE INTO showing VALUES (?, ?, ?, ?)", problem, mistake, edition, shows)
 
     def start_mock(self, learner: str, name: str, paper: str, questions: list[dict[str, Any]], minutes: int) -> None:
         """Unless one of this name has been started."""
