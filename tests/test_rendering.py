@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from quizgen import api
 from quizgen.errors import InputError
 from quizgen.messages import markdown
-from quizgen.render import formulas, pdf
+from quizgen.render import blocks, formulas, pdf
 from quizgen.render.html import HTML, plain
 from quizgen.render.text_math import unicode_math
 from quizgen.render.typst_math import equation
@@ -156,6 +156,18 @@ def test_math_reaches_the_pdf_whole(latex, shown):
 def test_math_that_cannot_be_typeset_is_an_error(latex):
     with pytest.raises(InputError):
         equation(latex)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["$P(A|B)$", "0.3"], ["$|x| + |y|$", "$ a | b $"], ["$5", "$8"], [r"\$5", "$|x|$"]],
+    ids=["given", "absolute", "prices", "a price and a formula"],
+)
+def test_a_bar_in_a_formula_does_not_end_a_table_s_cell(cells):
+    row = f"| {' | '.join(cells)} |"
+    (table,) = blocks.split(f"{row}\n|---|:-:|\n{row}")
+    rows = blocks.table_rows(blocks.parser().parse(table))
+    assert [[cell.content for cell in row] for row in rows] == [cells, cells]
 
 
 def test_math_in_the_terminal():

@@ -13,6 +13,9 @@ BLOCK = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 INLINE_PICTURE = re.compile(r"!\[\]\((picture:\w+)\)")
+TABLE_RULE = re.compile(r"(?m)^[ \t|:]*-[ \t|:-]*$")
+INLINE_MATH = re.compile(r"(?<!\\)\$.+?(?<!\\)\$")
+BAR = re.compile(r"(?<!\\)\|")
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
     start = 0
     for match in [*BLOCK.finditer(markdown), None]:
         prose = markdown[start : match.start() if match else None]
-        blocks += [joined(paragraph) for paragraph in re.split(r"\n\s*\n", prose) if paragraph.strip()]
+        blocks += [_with_whole_formulas(joined(text)) for text in re.split(r"\n\s*\n", prose) if text.strip()]
         if match and match["latex"]:
             blocks.append(Display(" ".join(match["latex"].split())))
         elif match and match["own"]:
@@ -69,6 +72,24 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
 def joined(paragraph: str) -> str:
     """Chinese has no space between sentences."""
     return re.sub(rf"(?<=[。，：；）？])[ \t]*\n?[ \t]*(?=[{CJK}$])", "", paragraph.strip())
+
+
+def _with_whole_formulas(paragraph: str) -> str:
+    """A table with the bars in its formulas escaped. Markdown would end a cell at the bar of $P(A|B)$.
+
+    Only a row with too many cells is changed, as in `| $5 | $8 |` the dollars are no formula.
+    """
+    if "|" not in paragraph or not (rule := TABLE_RULE.search(paragraph)):
+        return paragraph
+
+    def width(row: str) -> int:
+        return len(BAR.findall(row.strip().strip("|")))
+
+    def mended(row: str) -> str:
+        escaped = INLINE_MATH.sub(lambda formula: BAR.sub(r"\\|", formula[0]), row)
+        return escaped if width(row) > width(rule[0]) == width(escaped) else row
+
+    return "\n".join(map(mended, paragraph.split("\n"))) if "|" in rule[0] else paragraph
 
 
 @cache
