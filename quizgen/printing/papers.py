@@ -13,7 +13,7 @@ from quizgen.exams.prints import PrintedPaper
 from quizgen.papers.question import restore
 from quizgen.parallel import Workers
 from quizgen.printing import answer_tables
-from quizgen.render import fonts, pdf
+from quizgen.render import pdf
 from quizgen.render.documents import Document, views
 from quizgen.render.sittings import Sitting
 
@@ -57,8 +57,6 @@ def sitting(exam: Exam, variant: Variant) -> Sitting:
 
 def print_variants(exam: Exam, positions: Sequence[int], folder: Path, printing: Printing) -> None:
     """Print these variants, as print number `exam.prints`. A form has one key and one set of solutions for all its papers."""
-    if "html" in printing.formats:
-        fonts.math_font_address()
     marked = set({exam.variants[n].form or n: n for n in positions}.values())
     task = partial(_print_variant, exam, folder, printing, marked)
     printed = zip(positions, printing.workers.map(task, positions, "Printing"), strict=True)

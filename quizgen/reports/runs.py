@@ -29,7 +29,6 @@ from quizgen.intake.filing import Arrival, exam_at_hand
 from quizgen.intake.overrides import read_overrides
 from quizgen.parallel import Workers
 from quizgen.printing.building import refreeze
-from quizgen.render import fonts
 from quizgen.reports import publishing
 from quizgen.reports.class_report import class_report
 from quizgen.reports.feedback import Feedback
@@ -129,8 +128,6 @@ class Run:
         """Grade, and write the results into the last of these folders. The others are those of earlier tries."""
         instructor, (*earlier, new) = self.folder / "instructor", drafts
         scheme = read_scheme(exam, instructor)
-        if self.feedback:
-            fonts.math_font_address()
         pages = Feedback(exam, scheme, new if self.feedback else None)
         copier = Copier.of(pages, entries, [self.folder / RESULTS, *earlier], new, self.copies)
         grading = grade(exam, entries, scheme, read_overrides(instructor, scheme), self.workers, copier)
