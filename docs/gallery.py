@@ -14,20 +14,30 @@ PAGE = Path(__file__).with_name("exercises.md")
 CATALOGUE = Catalogue()
 INTRODUCTION = """# Exercises
 
-Made from the catalogue by `python docs/gallery.py`. `quizgen sheet NAME` shows one, and the bank has each drawn
-exercise as `NAME-easy`, `NAME-medium` and `NAME-hard`. An option's default comes first. A **convention** also holds for
-your own numbers, and the question prints it; other options steer only the drawing. The parts are those of the bank's
-problems; with other numbers, some may come or go.
+An *exercise* is a kind of question that quizgen can ask with many different numbers. This page lists them all. To see one
+with its solution, run `quizgen sheet NAME`. To put it in an exam, write `exercise = "NAME"` in a [paper](papers.md). Each
+exercise that draws its numbers also comes at three levels: `NAME-easy`, `NAME-medium` and `NAME-hard`.
 
-| In your own numbers | Write |
+| Under each exercise | Is |
+|---|---|
+| Parts | What it asks for, by the names to use in `ask` and `answers`. Other numbers may add or remove a part. One that is *on request* is asked only if you name it |
+| Givens | Its inputs, by the names to use in `given` if you supply your own numbers |
+| At most | The largest problem that it takes |
+| Options | Its settings, with the default first. One in **bold** is a convention on which textbooks differ: the question states it, and it holds for your own numbers too. The others only affect the numbers that are drawn |
+| Mistakes named | The wrong methods that the feedback recognises |
+
+Givens can be more than plain numbers:
+
+| For | Write |
 |---|---|
 | Words as values and classes | `x = [["sunny", "hot"], ...]`, `y = ["no", ...]`, in `naive-bayes` and `information-gain`. Classes are in rising or alphabetical order |
-| Names | A given that ends in `_names` lists words in order: `symbol_names = ["walk", "shop"]`. They may then stand for the numbers, in other givens (`obs = ["shop", "walk"]`) and in answers. A word has at most 30 characters |
+| Names | A given that ends in `_names` gives words for 1, 2 and so on: `symbol_names = ["walk", "shop"]`. You can then use the words in other givens (`obs = ["shop", "walk"]`) and in answers. A word has at most 30 characters |
 | A square root | `"sqrt(10)"`, `"2*sqrt(2)"`: exact for a distance, a radius and a Gaussian's width `sigma`. Elsewhere it is refused, with the decimal to write |
 | Distances | The whole matrix, or its lower or upper triangle, with or without the zeros of the diagonal |
 | `C` in `pca`, `Sigma`, the similarities `B` | The whole matrix, or a triangle with its diagonal |
 
 The {concept} concept, {true-false} true-false and {written} written questions, their keys and all Chinese text are model-written.
+`python docs/gallery.py` makes this page.
 """
 
 
