@@ -70,8 +70,8 @@ def canvas_marks(item, typed):
     scale = re.search(
         r"Multiply it by \\\(10\^\{(\d+)\}", item.findtext("presentation/material/mattext", namespaces=QTI)
     )
-    low, high = (float(item.findtext(f".//{bound}", namespaces=QTI)) for bound in ("vargte", "varlte"))
-    return low <= round(typed * 10 ** int(scale[1] if scale else 0), 4) <= high
+    ranges = [[float(bound.text) for bound in within] for within in item.iterfind(".//and", QTI)]
+    return any(low <= round(typed * 10 ** int(scale[1] if scale else 0), 4) <= high for low, high in ranges)
 
 
 def test_moodle(exam):
@@ -164,6 +164,20 @@ def test_moodle_is_told_the_paper_s_points(quizgen, tmp_path):
     ]
     assert [each.findtext("defaultgrade") for each in root[1::2]] == ["6", "7.5", "1"]
     assert [weight for weight, _ in cloze(root[1])] == [6] and root[3].findtext("name/text").endswith("(7.5 points)")
+
+
+def test_further_accepted_answers_earn_the_marks_in_an_lms(tmp_path):
+    choice = '[[question]]\nexercise = "concept"\ngiven = { prompt = "Which?", choices = ["x", "y", "z"], correct = 1 }'
+    exam = built(tmp_path, PAPER + choice)
+    with (exam / "instructor/marking.toml").open("a") as scheme:
+        scheme.write('\n[[correction]]\nquestion = 3\naccept = "0.6 0.8"\n[[correction]]\nquestion = 4\naccept = 3\n')
+    root = ElementTree.parse(api.export(exam, "moodle", tmp_path / "m.xml")).getroot()
+    assert [moodle_marks(cloze(root[5])[1], typed)[0] for typed in (0.707, 0.8, 0.6)] == [1, 1, 0]
+    assert [credit for credit, _, _ in cloze(root[7])[0][1]] == [1, 0, 1]
+    archive = zipfile.ZipFile(api.export(exam, "canvas", tmp_path / "c.zip"))
+    *_, second, _, chosen = ElementTree.fromstring(archive.read(archive.namelist()[1])).iterfind(".//item", QTI)
+    assert [canvas_marks(second, typed) for typed in (0.707, 0.8, 0.6)] == [True, True, False]
+    assert [right.text[-1] for right in chosen.iterfind(".//varequal", QTI)] == ["A", "C"]
 
 
 def test_every_table_cell_has_its_own_padding_and_border(tmp_path):

@@ -8,10 +8,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from quizgen.answers.shapes import as_text
+from quizgen.core.parts import Place
 from quizgen.errors import InputError, at, unknown
 from quizgen.exams.codes import as_code
 from quizgen.exams.exam import Exam
 from quizgen.exercises.concepts.concept import HINTS
+from quizgen.marking.marks import Marks
+from quizgen.marking.policy import Verdict
 from quizgen.papers import bank
 from quizgen.papers.question import Question, Stored, restore
 from quizgen.papers.schema import Schema, Text
@@ -40,6 +43,32 @@ class Correction:
     accepted: Sequence[tuple[str, str]] = ()
     """A part, and a further answer to it that earns its marks."""
     reason: str = ""
+
+    def accepted_steps(self, question: Question, digits: int) -> list[tuple[Place, Any]]:
+        """Each step of each accepted answer, with its value."""
+        return [step for name, text in self.accepted for step in _steps(question, {name: text}, digits).items()]
+
+    def accepting(self, marks: Marks, question: Question, answers: Mapping[str, Any], digits: int) -> Marks:
+        """The `marks` of `answers`, with each step correct that matches an accepted answer."""
+        problem = question.problem
+        concerned = {name: answers[name] for name, _ in self.accepted if name in answers}
+        if not concerned:
+            return marks
+        typed = _steps(question, concerned, digits)
+        right = {
+            place
+            for place, value in self.accepted_steps(question, digits)
+            if place in typed and problem.parts[place[0]].kind.matches(typed[place], value, digits)
+        }
+        parts = dict(marks.parts)
+        for name in concerned:
+            step_of = problem.parts[name].step_of
+            cells = {
+                index: replace(cell, verdict=Verdict.CORRECT) if (name, step_of(index)) in right else cell
+                for index, cell in parts[name].cells.items()
+            }
+            parts[name] = replace(parts[name], cells=cells)
+        return Marks(parts) if marks.first_slip in right else replace(marks, parts=parts)
 
 
 Corrections = Mapping[tuple[str, int], Correction]
@@ -140,9 +169,15 @@ def _with_verdict(stored: Stored, correct: list[Any]) -> Stored:
 
 
 def _readable(question: Question, part: str, answer: str) -> str:
-    from quizgen.marking.transcript import transcribe
-
     fault = question.mark({part: answer}, 3).parts[part].unreadable
-    if fault or not transcribe(question.problem, {part: answer}, 3).transcript.entries:
+    if fault or not _steps(question, {part: answer}, 3):
         raise InputError(fault or "this is blank", "accept")
     return answer
+
+
+def _steps(question: Question, answers: Mapping[str, Any], digits: int) -> dict[Place, Any]:
+    """The value that these answers give each step."""
+    from quizgen.marking.transcript import transcribe
+
+    entries = transcribe(question.problem, answers, digits).transcript.entries
+    return {place: entry.value for place, entry in entries.items()}

@@ -16,7 +16,6 @@ from quizgen.grading.unreadable import HANDWRITTEN
 from quizgen.marking.marks import Marks, PartMarks
 from quizgen.marking.policy import Policy, Verdict
 from quizgen.marking.slips import SLIPS
-from quizgen.marking.transcript import transcribe
 from quizgen.messages import markdown
 from quizgen.papers.question import Question
 
@@ -98,9 +97,7 @@ class QuestionMarker:
         answers = {**written, **ticked}
         if (key := repr(answers)) not in self.remembered:
             self.remembered[key] = self.question.mark(answers, self.policy.digits)
-        marks = self.remembered[key]
-        for name, accepted in self.correction.accepted:
-            marks = self._accepting(marks, name, answers[name], accepted) if name in answers else marks
+        marks = self.correction.accepting(self.remembered[key], self.question, answers, self.policy.digits)
         damaged = {name: self.entered.typed[name] for name, part in self.entered.parts.items() if part.fault}
         unread = {
             name: _unread(marks.parts[name], as_text(text)) for name, text in damaged.items() if name not in answers
@@ -122,19 +119,6 @@ class QuestionMarker:
                 feedback = tuple(line for line in marks.feedback if not moot or line.values.get("reason") is not moot)
                 marks = replace(marks, parts={**marks.parts, name: PartMarks(cells, part.unseen)}, feedback=feedback)
         return marks
-
-    def _accepting(self, marks: Marks, name: str, answer: Any, accepted: str) -> Marks:
-        """`marks`, with each step correct that matches a further accepted answer."""
-        problem, digits = self.question.problem, self.policy.digits
-        typed, wanted = (transcribe(problem, {name: text}, digits).transcript.entries for text in (answer, accepted))
-        part = problem.parts[name]
-        right = {p for p in typed.keys() & wanted if part.kind.matches(typed[p].value, wanted[p].value, digits)}
-        cells = {
-            index: replace(cell, verdict=Verdict.CORRECT) if (name, part.step_of(index)) in right else cell
-            for index, cell in marks.parts[name].cells.items()
-        }
-        parts = {**marks.parts, name: replace(marks.parts[name], cells=cells)}
-        return Marks(parts) if marks.first_slip in right else replace(marks, parts=parts)
 
     def _part(self, name: str, marks: Marks | None) -> PartResult:
         entered = self.entered.parts[name]

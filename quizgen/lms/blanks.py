@@ -23,6 +23,7 @@ from quizgen.core.arithmetic import array
 from quizgen.core.exercise import BREAKDOWNS, Problem
 from quizgen.core.parts import Part, Place
 from quizgen.core.work import Alternatives, Mistake, Nearest, Work, listing
+from quizgen.exams.corrections import Correction
 from quizgen.messages import Math, Message, Wording, as_message
 from quizgen.render.views import PartView
 
@@ -42,6 +43,18 @@ class Blank:
     choices: Sequence[str] = ()
     spellings: Sequence[str] = ()
     mistakes: list[tuple[float, Message]] = field(default_factory=list)
+    accepted: list["Blank"] = field(default_factory=list)
+    """The same blank with each further answer that the instructor accepts."""
+
+    @property
+    def right_spellings(self) -> list[str]:
+        return list(dict.fromkeys(spelling for each in (self, *self.accepted) for spelling in each.spellings))
+
+    @property
+    def right_numbers(self) -> list[tuple[float, float]]:
+        """Each with its tolerance, the key first."""
+        pairs = ((each.number, each.tolerance) for each in (self, *self.accepted) if each.number is not None)
+        return list(dict.fromkeys(pairs))
 
 
 @dataclass(frozen=True)
@@ -103,8 +116,9 @@ def _by_tables(problem: Problem) -> list[dict[Place, Any]]:
     return [problem.run(ByTable(problem, way)).steps for way in range(max(counts, default=0))]
 
 
-def blanks_of(views: Sequence[PartView], digits: int) -> list[Blanks]:
-    problem = views[0].owner.question.problem
+def blanks_of(views: Sequence[PartView], correction: Correction) -> list[Blanks]:
+    question, digits = views[0].owner.question, views[0].owner.policy.digits
+    problem, accepted = question.problem, correction.accepted_steps(question, digits)
     normal = NormalForm(problem).solved()
     outcomes = [(NormalForm(problem, mistake).solved().trace.steps, mistake.feedback) for mistake in problem.mistakes]
     found, by_tables = [], _by_tables(problem)
@@ -121,6 +135,10 @@ def blanks_of(views: Sequence[PartView], digits: int) -> list[Blanks]:
             if by_tables and isinstance(part.kind, Number):
                 spread = max(abs(float(steps[part.name, step] - key)) for steps in by_tables)
                 blanks[-1] = replace(blanks[-1], tolerance=blanks[-1].tolerance + spread)
+            for other in (value for place, value in accepted if place == (part.name, step)):
+                entries = _led_by_one(values(other)) if part.name in normal.scaled else values(other)
+                for blank, (_, kind), value in zip(blanks[-len(items) :], items, entries, strict=False):
+                    blank.accepted.append(_blank(step, blank.item, blank.label, kind, value, digits))
             for answers, feedback in outcomes:
                 if (part.name, step) in answers:
                     _note_mistake(blanks[-len(items) :], values(answers[part.name, step]), feedback)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from quizgen.exams.corrections import Correction
 from quizgen.lms.blanks import Blank, blanks_of
 from quizgen.lms.markup import LmsHtml, decimal, xml_safe
 from quizgen.messages import Math, Message
@@ -30,14 +31,14 @@ def add(parent: Element, path: str, text: str | None = None, **attributes: str) 
     return element
 
 
-def quiz(views: Sequence[QuestionView], title: str, exam: str, code: str) -> Quiz:
+def quiz(questions: Sequence[tuple[QuestionView, Correction]], title: str, exam: str, code: str) -> Quiz:
     ident, name = f"quizgen_{exam}_{code}", f"{title} {code}"
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     section = add(add(root, "assessment", ident=ident, title=name), "section", ident="root_section")
-    for view in views:
-        _question(section, view, f"{ident}_q{view.number}", code)
+    for view, correction in questions:
+        _question(section, view, correction, f"{ident}_q{view.number}", code)
     meta = Element("quiz", identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
-    points = decimal(float(sum(view.question.points for view in views)))
+    points = decimal(float(sum(view.question.points for view, _ in questions)))
     settings = {"title": name, "description": "", "quiz_type": "assignment", "points_possible": points}
     for tag, text in (settings | {"allowed_attempts": "1", "shuffle_answers": "false"}).items():
         add(meta, tag, text)
@@ -78,7 +79,7 @@ def _xml(root: Element) -> str:
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml_safe(tostring(root, encoding="unicode"))
 
 
-def _question(section: Element, view: QuestionView, ident: str, code: str) -> None:
+def _question(section: Element, view: QuestionView, correction: Correction, ident: str, code: str) -> None:
     """The statement, then an item for each blank. The last shows the solution."""
     statement, title, solution = HTML.statement(view, code), f"q{view.number}", str(HTML.blocks(view.solution))
     if len(view.parts) == 1 and view.question.is_marked_by_hand:
@@ -86,11 +87,11 @@ def _question(section: Element, view: QuestionView, ident: str, code: str) -> No
         return
     _item(section, ident, title, "text_only_question", Fraction(0), statement)
     calculated, written = ([p for p in view.parts if (p.control == "prose") == is_prose] for is_prose in (False, True))
-    parts = blanks_of(calculated, view.policy.digits) if calculated else []
+    parts = blanks_of(calculated, correction) if calculated else []
     blanks = [(part, blank) for part in parts for blank in part.blanks]
     for n, (part, blank) in enumerate(blanks, 1):
         kind = "multiple_choice" if blank.choices else "short_answer" if blank.number is None else "numerical"
-        power = _power(blank, view.policy.digits)
+        power = max(_power(each, view.policy.digits) for each in (blank, *blank.accepted))
         scaled = (
             f" {HTML.say(view, Message('Multiply it by %(factor)s.', factor=Math(f'10^{{{power}}}')))}" if power else ""
         )
@@ -117,11 +118,10 @@ def _power(blank: Blank, digits: int) -> int:
     return 0 if digits - 1 - leading <= DECIMALS else max(0, digits - DECIMALS) - leading
 
 
-def _bounds(blank: Blank, scale: int) -> tuple[float, float]:
+def _bounds(number: float, tolerance: float, scale: int) -> tuple[float, float]:
     """The key and its margin, in Canvas's decimals. Whatever is within the tolerance is within it once rounded."""
-    assert blank.number is not None
-    key = round(blank.number * scale, DECIMALS)
-    ends = [round((blank.number + side * blank.tolerance) * scale, DECIMALS) for side in (-1, 1)]
+    key = round(number * scale, DECIMALS)
+    ends = [round((number + side * tolerance) * scale, DECIMALS) for side in (-1, 1)]
     return key, round(max(abs(end - key) for end in ends), DECIMALS)
 
 
@@ -166,20 +166,23 @@ def _answer(item: Element, blank: Blank, scale: int, solution: str) -> None:
             **({} if blank.number is None else {"fibtype": "Decimal"}),
         )
         add(box, "response_label", ident="answer1")
-    right = add(_scoring(item, solution), "respcondition", None, **{"continue": "No"})
-    condition = add(right, "conditionvar")
+    scoring = _scoring(item, solution)
     if blank.number is None:
-        for spelling in blank.spellings:
-            add(
-                condition,
-                "varequal",
-                f"{item.get('ident')}_{spelling}" if blank.choices else spelling,
-                respident="response1",
-            )
-    else:
-        either, (key, margin) = add(condition, "or"), _bounds(blank, scale)
+        condition = _earning(scoring)
+        for spelling in blank.right_spellings:
+            text = f"{item.get('ident')}_{spelling}" if blank.choices else spelling
+            add(condition, "varequal", text, respident="response1")
+    for number, tolerance in blank.right_numbers:
+        either, (key, margin) = add(_earning(scoring), "or"), _bounds(number, tolerance, scale)
         add(either, "varequal", decimal(key), respident="response1")
         within = add(either, "and")
         add(within, "vargte", decimal(round(key - margin, DECIMALS)), respident="response1")
         add(within, "varlte", decimal(round(key + margin, DECIMALS)), respident="response1")
+
+
+def _earning(scoring: Element) -> Element:
+    """A new, empty condition under which an item earns its points."""
+    right = add(scoring, "respcondition", None, **{"continue": "No"})
+    condition = add(right, "conditionvar")
     add(right, "setvar", "100", action="Set", varname="SCORE")
+    return condition

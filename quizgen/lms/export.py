@@ -5,6 +5,7 @@ from pathlib import Path
 
 from quizgen import seals, staging
 from quizgen.errors import KeyMismatchError, unknown
+from quizgen.exams.corrections import Correction
 from quizgen.exams.exam import Exam, Variant, open_exam, require_not_handed_out, still_holds
 from quizgen.exams.scheme import Scheme, read_scheme
 from quizgen.lms import canvas, moodle
@@ -28,8 +29,8 @@ def export_exam(folder: Path, lms: str, output: Path, workers: Workers) -> Path:
     return staging.replace(output, seals.sealed(content))
 
 
-def _views(exam: Exam, scheme: Scheme, variant: Variant) -> list[QuestionView]:
-    """The questions that count, with today's points."""
+def _questions(exam: Exam, scheme: Scheme, variant: Variant) -> list[tuple[QuestionView, Correction]]:
+    """The questions that count, with today's points and keys."""
     views = []
     for n, (question, record) in enumerate(zip(exam.questions(variant), variant.questions, strict=True)):
         if not still_holds(question, record):
@@ -46,12 +47,13 @@ def _views(exam: Exam, scheme: Scheme, variant: Variant) -> list[QuestionView]:
                     policy=scheme.policy,
                 )
             )
-    return views
+    return [(view, scheme.correction(variant.code, view.number)) for view in views]
 
 
 def _canvas_quiz(exam: Exam, scheme: Scheme, title: str, variant: Variant) -> canvas.Quiz:
-    return canvas.quiz(_views(exam, scheme, variant), title, exam.id, variant.form or variant.code)
+    return canvas.quiz(_questions(exam, scheme, variant), title, exam.id, variant.form or variant.code)
 
 
 def _moodle_questions(exam: Exam, scheme: Scheme, variant: Variant) -> list[moodle.QuizItem]:
-    return [item for view in _views(exam, scheme, variant) for item in moodle.items(view, variant.form or variant.code)]
+    questions, code = _questions(exam, scheme, variant), variant.form or variant.code
+    return [item for view, correction in questions for item in moodle.items(view, code, correction)]

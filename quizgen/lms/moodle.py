@@ -10,6 +10,7 @@ from html import escape
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from quizgen.answers import numbers
+from quizgen.exams.corrections import Correction
 from quizgen.lms.blanks import Blank, Blanks, blanks_of
 from quizgen.lms.markup import LmsHtml, decimal, ruled, xml_safe
 from quizgen.messages import Message
@@ -28,10 +29,10 @@ class QuizItem:
     xml: str
 
 
-def items(view: QuestionView, code: str) -> Iterator[QuizItem]:
+def items(view: QuestionView, code: str, correction: Correction) -> Iterator[QuizItem]:
     """A cloze question for the calculated parts, and an essay for each written one."""
     if calculated := [part for part in view.parts if part.control != "prose" and part.worth]:
-        parts = blanks_of([part for part in view.parts if part.control != "prose"], view.policy.digits)
+        parts = blanks_of([part for part in view.parts if part.control != "prose"], correction)
         points = sum((part.worth for part in calculated), Fraction(0))
         scale = _whole_weights([part.points for part in parts])
         text = "".join(_part(part, int(part.points * scale)) for part in parts if part.points)
@@ -99,15 +100,13 @@ def _part(part: Blanks, weight: int) -> str:
 
 
 def _cloze(blank: Blank, weight: int, view: QuestionView) -> str:
-    """Moodle takes the first alternative that matches, so the right one leads."""
+    """Moodle takes the first alternative that matches, so the right ones lead."""
     if blank.choices:
-        return (
-            f"{{{weight}:MULTICHOICE:{'~'.join(('=' if c in blank.spellings else '%0%') + c for c in blank.choices)}}}"
-        )
+        return f"{{{weight}:MULTICHOICE:{'~'.join(('=' if c in blank.right_spellings else '%0%') + c for c in blank.choices)}}}"
     if blank.number is None:
-        return f"{{{weight}:SHORTANSWER:{'~'.join('=' + spelling for spelling in blank.spellings)}}}"
+        return f"{{{weight}:SHORTANSWER:{'~'.join('=' + spelling for spelling in blank.right_spellings)}}}"
     digits = view.policy.digits
-    alternatives = [f"={decimal(blank.number)}:{numbers.decimal(blank.tolerance, 9)}"]
+    alternatives = [f"={decimal(value)}:{numbers.decimal(tolerance, 9)}" for value, tolerance in blank.right_numbers]
     to_decimals = (round(blank.number * (1 + 1e-14), places) for places in range(numbers.FEWEST_DECIMALS, 12))
     for coarse in sorted({float(numbers.rounded(blank.number, digits - 1)), *to_decimals} - {0}):
         if blank.tolerance and abs(coarse - blank.number) > blank.tolerance and view.policy.imprecise:

@@ -401,6 +401,14 @@ def test_checks_are_counted_on_the_server(exam):
     assert "Checks left: 2" in state["panels"]["q2"]
 
 
+def test_a_check_agrees_with_the_grade_about_a_further_accepted_answer(exam):
+    with (exam / "instructor/marking.toml").open("a") as scheme:
+        scheme.write("\n[[correction]]\nquestion = 3\naccept = [[1]]\n")
+    student = browsers(exam)[0].start()
+    panels = [student.post({"q3.choice": choice}, check=3).json["panels"]["q3"] for choice in ("B", "A")]
+    assert [re.findall(r'<td class="(correct|wrong)"', panel) for panel in panels] == [["wrong"], ["correct"]]
+
+
 def test_nothing_that_a_student_does_waits_for_the_record(exam):
     student = browsers(exam)[0]
     with locked_record(exam / "instructor/record.sqlite3"):

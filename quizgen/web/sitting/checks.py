@@ -33,7 +33,9 @@ def check(visit: Visit, number: int) -> Message | None:
         return Message("Fill in at least one box first.")
     if not _is_allowed(visit, number, digest):
         return None
-    marks = scheme.applied(visit.variant.code, number, view.question).mark(answers, scheme.policy.digits)
+    code, digits = visit.variant.code, scheme.policy.digits
+    question = scheme.applied(code, number, view.question)
+    marks = scheme.correction(code, number).accepting(question.mark(answers, digits), question, answers, digits)
     if any(part.unreadable for part in marks.parts.values()):
         return Message("Something could not be read. No check was used up.")
     cells = {
