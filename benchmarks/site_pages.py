@@ -3,6 +3,7 @@
 python benchmarks/site_pages.py [--checks 0 500 5000]
 
 The site is started on loopback for each size of progress. Problem pages are timed on every hard drawn problem of the bank.
+The first visit to Progress works out what the site then keeps, as after an upgrade, so the pages are timed again after a restart.
 """
 
 import argparse
@@ -79,7 +80,9 @@ def main():
     for checks in parser.parse_args().checks:
         with tempfile.TemporaryDirectory() as folder:
             store(Path(folder), checks)
-            for label, times in timed(folder, listed).items():
+            first = timed(folder, listed)
+            again = timed(folder, [(f"{page} after a restart", page, None) for page in PAGES])
+            for label, times in (first | again).items():
                 (longest, address), median = max(times), np.median([ms for ms, _ in times])
                 print(f"| {checks} | {label} | {median:.0f} | {longest:.0f} | {address} |", flush=True)
 
