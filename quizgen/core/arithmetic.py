@@ -12,9 +12,13 @@ import numpy as np
 
 from quizgen.answers.numbers import Real, is_rational
 from quizgen.answers.polynomial import Polynomial
+from quizgen.core.rationals import numerators, ratio
 
 LONGEST_EXACT_FORM = 14
 """Operations in a symbolic value; a longer one becomes a float."""
+
+PLAIN = frozenset({int, Fraction, float})
+"""The usual types of a number. Looking one up here is far quicker than `isinstance`, as `Fraction` is abstract."""
 
 T = TypeVar("T")
 Lookup = Callable[[str, Real, float], Real]
@@ -60,7 +64,9 @@ def ln(x: Real) -> Real:
 def log2(x: Real) -> Real:
     x = tidy(x)
     value = math.log2(x)
-    return Fraction(round(value)) if x == Fraction(2) ** round(value) else _lookup.get()("log2", x, value)
+    power = round(value)
+    is_whole = abs(value - power) < 1e-9 and x == Fraction(2) ** power
+    return Fraction(power) if is_whole else _lookup.get()("log2", x, value)
 
 
 def exp(x: Real) -> Real:
@@ -85,13 +91,16 @@ def symbolic(name: str, argument: Real, value: float) -> Real:
 
 def tidy(value: Any) -> Any:
     """`value` with each sympy number in it simplified: to a `Fraction` if it can be, to a float if it is long."""
-    if isinstance(value, int | Fraction | float):
+    if type(value) in PLAIN:
         return value
     if isinstance(value, np.ndarray):
-        return each(tidy, value) if value.dtype == object else value
+        return _tidy_each(value) if value.dtype == object else value
     if isinstance(value, Polynomial):
         return value.map(tidy)
     return _simplified(value) if hasattr(value, "is_Rational") else value
+
+
+_tidy_each = np.frompyfunc(tidy, 1, 1)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -118,21 +127,27 @@ def each(function: Callable[[Real], Real], values: Any) -> Any:
 
 def array(values: Any) -> Any:
     """An array that keeps its numbers exact. Integers become fractions, so that dividing them stays exact too."""
-    return each(lambda value: Fraction(int(value)) if isinstance(value, int | np.integer) else value, values)
+    return _exact_each(np.asarray(values, dtype=object))
+
+
+_INTEGER = int | np.integer
+_exact_each = np.frompyfunc(lambda value: ratio(int(value), 1) if isinstance(value, _INTEGER) else value, 1, 1)
 
 
 def total(terms: Iterable[Real]) -> Real:
     """A sum in which equal and opposite floats cancel completely."""
     listed = list(terms)
-    return (
-        math.fsum(listed)
-        if float in map(type, listed) or np.float64 in map(type, listed)
-        else tidy(sum(listed, Fraction(0)))
-    )
+    types = set(map(type, listed))
+    if float in types or np.float64 in types:
+        return math.fsum(listed)
+    if types <= PLAIN:
+        tops, common = numerators(listed)
+        return ratio(sum(tops), common)
+    return tidy(sum(listed, Fraction(0)))
 
 
 def sign(x: Real) -> int:
-    size = x if is_rational(x) else float(x)
+    size = x.numerator if is_rational(x) else float(x)
     return int(size > 0) - int(size < 0)
 
 
@@ -149,5 +164,7 @@ def are_simple(values: Any, denominator: int) -> bool:
     """Whether every number is a fraction whose denominator is at most `denominator`."""
     flat = np.asarray(values, dtype=object).flat
     return all(
-        math.isclose(x, Fraction(float(x)).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14) for x in flat
+        (is_rational(x) and x.denominator <= denominator)
+        or math.isclose(x, Fraction(float(x)).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14)
+        for x in flat
     )

@@ -21,8 +21,6 @@ from quizgen.core.work import ExactWork, Mistake, Trace, Work
 from quizgen.errors import InputError
 from quizgen.messages import Message, Wording, make_message
 
-SMALLEST_KEY, LARGEST_KEY = 10.0**grammar.SMALLEST_EXPONENT, 10.0**grammar.LARGEST_EXPONENT
-
 Written = Mapping[str, Any]
 """Givens as a paper writes them: numbers, text and nested lists."""
 
@@ -111,11 +109,12 @@ class Problem:
         """The exact solution."""
         trace = self._solved(ExactWork(self.parts))
         for (name, _), value in trace.steps.items():
-            size: Any = abs(value) if name in self.parts and isinstance(value, Fraction | float) else 0
-            if size and not SMALLEST_KEY < size < LARGEST_KEY:
-                raise InputError(
-                    Message("with these numbers, %(part)s is too small or too large to write down", part=name)
-                )
+            try:
+                if name in self.parts and isinstance(value, Fraction | float):
+                    grammar.bounded(value, tiny=False)
+            except OverflowError:
+                cause = Message("with these numbers, %(part)s is too small or too large to write down", part=name)
+                raise InputError(cause) from None
         return trace
 
     @cached_property

@@ -1,19 +1,21 @@
 """An exercise's givens: how they are declared, and the forms in which they are handed on."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from quizgen.answers.numbers import is_short_decimal
+from quizgen.answers.numbers import is_rational, is_short_decimal
 from quizgen.answers.shapes import Index
 from quizgen.core.roots import Root
 from quizgen.messages import Wording, make_message
 
 LARGEST_GIVEN = 10**6
+LISTS = list | tuple | np.ndarray
 
 G = TypeVar("G")
 
@@ -139,7 +141,13 @@ def truth(about: Wording, *, default: Any = MISSING) -> Any:
     return field(default=default, metadata={"given": Declaration("truth", (), about)})
 
 
-def declarations(given: Any) -> dict[str, Declaration]:
+def declarations(given: Any) -> Mapping[str, Declaration]:
+    """Those of a class of givens, or of one of its instances."""
+    return _declarations(given if isinstance(given, type) else type(given))
+
+
+@lru_cache(maxsize=256)
+def _declarations(given: type) -> Mapping[str, Declaration]:
     return {entry.name: entry.metadata["given"] for entry in fields(given)}
 
 
@@ -153,13 +161,13 @@ def required(given: Any) -> list[str]:
 
 
 def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    return [_mapped(item, change) for item in value] if isinstance(value, list | tuple | np.ndarray) else change(value)
+    return [_mapped(item, change) for item in value] if isinstance(value, LISTS) else change(value)
 
 
 def plain_number(value: Any) -> Any:
-    if isinstance(value, str | Root):
+    if isinstance(value, (str, Root)):
         return str(value)
-    if value == math.floor(value):
+    if value.denominator == 1 if is_rational(value) else value == math.floor(value):
         return int(value)
     return float(value) if is_short_decimal(value, 14) else str(value)
 
@@ -171,7 +179,8 @@ def plain_given(given: Any) -> dict[str, Any]:
     def plain(value: Any, declared: Declaration) -> Any:
         if declared.holds == "truth":
             return value
-        return _mapped(value, lambda item: words.get(declared.high, {}).get(item) or plain_number(item))
+        names = words.get(declared.high)
+        return _mapped(value, (lambda item: names.get(item) or plain_number(item)) if names else plain_number)
 
     values = {name: (getattr(given, name), declared) for name, declared in declarations(given).items()}
     return {name: plain(value, declared) for name, (value, declared) in values.items() if value is not None}

@@ -7,6 +7,7 @@ import numpy as np
 
 from quizgen.answers.numbers import Real
 from quizgen.core.arithmetic import array, each, sign, sqrt, tidy
+from quizgen.core.rationals import ratio, ratios, scaled
 
 Array: TypeAlias = Any
 """A numpy array of dtype object, so that `@`, `.T` and `sum` stay exact."""
@@ -30,22 +31,32 @@ def without_noise(values: Any, scale: float) -> Any:
     return each(lambda x: Fraction(0) if isinstance(x, float) and abs(x) < 1e-13 * scale else x, values)
 
 
+def dot(left: Array, right: Array) -> Any:
+    """`left @ right`, but several times as quick where both hold only fractions."""
+    if (a := scaled(left)) and (b := scaled(right)):
+        return ratios(a[0] @ b[0], a[1] * b[1])
+    return left @ right
+
+
 def mean(points: Array) -> Array:
+    if whole := scaled(points):
+        return ratios(whole[0].sum(axis=0), whole[1] * len(points))
     return points.sum(axis=0) / Fraction(len(points))
 
 
 def scatter(points: Array, centre: Array) -> Array:
     """Σ (x − centre)(x − centre)ᵀ over the rows x of `points`."""
-    return (points - centre).T @ (points - centre)
+    offsets = points - centre
+    return dot(offsets.T, offsets)
 
 
 def augmented(points: Array) -> Array:
     """`points` with a last column of ones."""
-    return array([[*point, 1] for point in points])
+    return array([[*point, ratio(1, 1)] for point in points])
 
 
 def norm(vector: Array) -> Real:
-    return sqrt(vector @ vector)
+    return sqrt(dot(vector, vector))
 
 
 def unit_vector(vector: Array) -> Array:
@@ -63,24 +74,31 @@ def echelon(matrix: Array, noise: float = 1e-11) -> tuple[Array, list[int], Real
 
     An inexact entry below `noise` times the largest counts as 0.
     """
-    rows = array(matrix)
-    floor = noise * max((abs(float(entry)) for entry in rows.flat), default=0)
+    start = array(matrix)
+    floor = noise * max((abs(float(entry)) for entry in start.flat), default=0)
+    rows = start.tolist()
     pivots: list[int] = []
     product: Real = Fraction(1)
-    for column in range(rows.shape[1]):
+    for column in range(start.shape[1]):
         top = len(pivots)
-        live = [i for i in range(top, len(rows)) if _is_nonzero(rows[i, column], floor)]
+        live = [i for i in range(top, len(rows)) if _is_nonzero(rows[i][column], floor)]
         if not live:
             continue
-        best = max(live, key=lambda i: abs(float(rows[i, column])))
-        rows[[top, best]] = rows[[best, top]]
-        product = product * rows[top, column] * (1 if best == top else -1)
-        rows[top] = tidy(rows[top] / rows[top, column])
-        for i in range(len(rows)):
-            if i != top and rows[i, column] != 0:
-                rows[i] = tidy(rows[i] - rows[top] * rows[i, column])
+        best = max(live, key=lambda i: abs(float(rows[i][column])))
+        rows[top], rows[best] = rows[best], rows[top]
+        pivot = rows[top][column]
+        product = product * pivot if best == top else -product * pivot
+        rows[top] = [tidy(entry / pivot) for entry in rows[top]]
+        for i, row in enumerate(rows):
+            if i != top and row[column] != 0:
+                rows[i] = [_less_multiple(a, b, row[column]) for a, b in zip(row, rows[top], strict=True)]
         pivots.append(column)
-    return rows, pivots, tidy(product)
+    return np.array(rows, dtype=object).reshape(start.shape), pivots, tidy(product)
+
+
+def _less_multiple(a: Real, b: Real, factor: Real) -> Real:
+    """a − b · `factor`. Most of the b are 0."""
+    return a if type(a) is type(b) is type(factor) is Fraction and not b else tidy(a - b * factor)
 
 
 def _is_nonzero(value: Real, floor: float) -> bool:
@@ -144,5 +162,9 @@ def are_distinct(rows: Any) -> bool:
 
 def squared_distances(points: Array, others: Array = None) -> Array:
     """A row for each of `points`, and a column for each of `others`, or of `points` again."""
-    differences = points[:, None] - (points if others is None else others)
-    return (differences * differences).sum(axis=2)
+    others, scale = points if others is None else others, 0
+    if (a := scaled(points)) and (b := scaled(others)):
+        points, others, scale = a[0] * b[1], b[0] * a[1], a[1] * b[1]
+    differences = points[:, None] - others
+    squares = (differences * differences).sum(axis=2)
+    return ratios(squares, scale * scale) if scale else squares

@@ -11,16 +11,18 @@ from typing import Any
 import numpy as np
 
 from quizgen.answers import grammar, spelling
-from quizgen.answers.numbers import decimal
+from quizgen.answers.numbers import Real, decimal
 from quizgen.core import triangles, words
-from quizgen.core.arithmetic import array
-from quizgen.core.givens import Declaration, G, Size, declarations, naming, plain_number, required
+from quizgen.core.arithmetic import array, total
+from quizgen.core.givens import LISTS, Declaration, G, Size, declarations, naming, plain_number, required
+from quizgen.core.rationals import ratio
 from quizgen.core.roots import Root, exact_root
 from quizgen.errors import InputError, at, require, unknown
 from quizgen.messages import Message
 
 LARGEST_DENOMINATOR = 10**12
 LONGEST_TEXT = 4000
+SPELT = float | str | int | Decimal | np.integer | Fraction
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,20})?")
 """Such as 0.25 or -1/3. Most givens are like this, and the grammar takes long to load."""
 
@@ -40,13 +42,14 @@ def read_given(declared: type[G], written: Mapping[str, Any]) -> G:
     for name in written:
         if name not in known:
             raise unknown("given", name, known)
-    context = _Context(naming(declared))
+    context, needed = _Context(naming(declared)), required(declared)
     for name, declaration in sorted(known.items(), key=lambda item: item[1].holds != "names"):
-        with at(name):
-            if written.get(name) is not None:
-                context.values[name] = _packed(_read_whole(written[name], declaration, context), declaration)
-            elif name in required(declared):
-                raise InputError(Message("this is missing (%(about)s)", about=declaration.about))
+        if written.get(name) is not None:
+            with at(name):
+                value = _read_whole(written[name], declaration, context)
+            context.values[name] = _packed(value, declaration.holds, declaration.sizes)
+        elif name in needed:
+            raise InputError(Message("this is missing (%(about)s)", about=declaration.about), name)
     return declared(**context.values)
 
 
@@ -76,29 +79,30 @@ def _read_symmetric(value: Any, declared: Declaration, sizes: tuple[Size, ...], 
 def _read(value: Any, declared: Declaration, sizes: tuple[Size, ...], context: _Context) -> Any:
     if declared.matrix and len(sizes) == 2:
         return _read_symmetric(value, declared, sizes, context)
-    is_list, lengths = isinstance(value, list | tuple | np.ndarray), context.lengths
     if not sizes:
-        if is_list:
-            raise InputError(Message("one value is expected here, not a list"))
         return _read_one(value, declared, context)
-    size = sizes[0]
-    if not is_list:
-        if len(sizes) > 1 or not (declared.repeats or lengths.get(size, size.least) == 1):
+    size, inner, lengths = sizes[0], sizes[1:], context.lengths
+    if not isinstance(value, LISTS):
+        if inner or not (declared.repeats or lengths.get(size, size.least) == 1):
             raise InputError(
                 Message("a list is expected here, with one entry for each of the %(what)s", what=size.what)
             )
         value = [value] * lengths.get(size, 1)
     _check_length(len(value), size, lengths)
     items = []
-    for position, item in enumerate(value, 1):
-        with at(f"[{position}]"):
-            items.append(_read(item, declared, sizes[1:], context))
-    if declared.sums_to_one and len(sizes) == 1:
-        check_sum(sum(items, Fraction(0)))
+    try:
+        for item in value:
+            items.append(_read(item, declared, inner, context) if inner else _read_one(item, declared, context))
+    except InputError as error:
+        raise InputError(error.cause, f"[{len(items) + 1}]", *error.place) from None
+    if declared.sums_to_one and not inner:
+        check_sum(total(items))
     return items
 
 
 def _read_one(value: Any, declared: Declaration, context: _Context) -> Any:
+    if isinstance(value, LISTS):
+        raise InputError(Message("one value is expected here, not a list"))
     if declared.holds == "text":
         return _read_text(value)
     if declared.holds == "truth":
@@ -117,9 +121,9 @@ def _read_one(value: Any, declared: Declaration, context: _Context) -> Any:
     return _read_number(value, declared, context.lengths)
 
 
-def check_sum(total: Fraction) -> None:
-    if total != 1:
-        raise InputError(Message('these sum to %(total)s, not 1 (a third is written "1/3")', total=plain_number(total)))
+def check_sum(found: Fraction) -> None:
+    if found != 1:
+        raise InputError(Message('these sum to %(total)s, not 1 (a third is written "1/3")', total=plain_number(found)))
 
 
 def _check_length(length: int, size: Size, lengths: dict[Size, int]) -> None:
@@ -155,10 +159,14 @@ def rational(value: Any) -> Fraction:
     number = _number(value)
     if isinstance(number, Fraction):
         return number
+    raise _not_rational(value, number)
+
+
+def _not_rational(value: Any, number: Real | None) -> InputError:
     text = grammar.excerpt(str(value))
     if number is None:
-        raise InputError(Message("“%(text)s” is not a whole number, a decimal or a fraction", text=text))
-    raise InputError(
+        return InputError(Message("“%(text)s” is not a whole number, a decimal or a fraction", text=text))
+    return InputError(
         Message(
             "“%(text)s” cannot be used exactly here; round it to a decimal, such as %(rounded)s",
             text=text,
@@ -168,11 +176,11 @@ def rational(value: Any) -> Fraction:
 
 
 def _number(value: Any) -> Fraction | float | None:
-    if isinstance(value, Fraction | Root):
-        return value
     if type(value) is int:
-        return Fraction(value)
-    is_spelt = isinstance(value, int | float | Decimal | str | np.integer) and not isinstance(value, bool)
+        return ratio(value, 1)
+    if type(value) is Fraction or type(value) is Root:
+        return value
+    is_spelt = isinstance(value, SPELT) and not isinstance(value, bool)
     return _spelt(str(value)[:200]) if is_spelt else None
 
 
@@ -190,29 +198,36 @@ def _spelt(typed: str) -> Fraction | float | None:
 
 
 def _read_number(value: Any, declared: Declaration, lengths: dict[Size, int]) -> Fraction | Root | int:
-    root = _number(value) if declared.roots else None
-    number = root if isinstance(root, Root) else rational(value)
-    shown = str(value)[:40]
+    number = _number(value)
+    if type(number) is not Fraction and not (declared.roots and isinstance(number, Root)):
+        raise _not_rational(value, number)
     high = lengths.get(declared.high, declared.high.most) if isinstance(declared.high, Size) else declared.high
+    top, bottom = number.as_integer_ratio()
     if declared.among and number not in declared.among:
         choices = ", ".join(map(str, declared.among))
-        raise InputError(Message("%(value)s is not one of %(choices)s", value=shown, choices=choices))
-    if declared.positive and number <= 0:
-        raise InputError(Message("%(value)s is not positive", value=shown))
-    if not declared.low <= number <= high:
-        raise InputError(Message("%(value)s is not from %(low)s to %(high)s", value=shown, low=declared.low, high=high))
-    denominator = (number.square if isinstance(number, Root) else number).denominator
+        raise InputError(Message("%(value)s is not one of %(choices)s", value=_shown(value), choices=choices))
+    if declared.positive and top <= 0:
+        raise InputError(Message("%(value)s is not positive", value=_shown(value)))
+    if not (declared.low * bottom < top < high * bottom or declared.low <= number <= high):  # The first is quicker.
+        raise InputError(
+            Message("%(value)s is not from %(low)s to %(high)s", value=_shown(value), low=declared.low, high=high)
+        )
+    denominator = number.square.denominator if isinstance(number, Root) else bottom
     if declared.holds != "numbers" and denominator != 1:
-        raise InputError(Message("%(value)s is not a whole number", value=shown))
+        raise InputError(Message("%(value)s is not a whole number", value=_shown(value)))
     if denominator > LARGEST_DENOMINATOR:
-        raise InputError(Message("%(value)s has more than 12 decimals", value=shown))
+        raise InputError(Message("%(value)s has more than 12 decimals", value=_shown(value)))
     return number if declared.holds == "numbers" else int(number)
 
 
-def _packed(value: Any, declared: Declaration) -> Any:
+def _shown(value: Any) -> str:
+    return str(value)[:40]
+
+
+def _packed(value: Any, holds: str, sizes: tuple[Size, ...]) -> Any:
     """Nested lists as the solver takes them."""
     if not isinstance(value, list):
         return value
-    if declared.holds == "numbers" and not any(size.ragged for size in declared.sizes[1:]):
-        return array(value)
-    return tuple(_packed(item, replace(declared, sizes=declared.sizes[1:])) for item in value)
+    if holds == "numbers" and not any(size.ragged for size in sizes[1:]):
+        return np.array(value, dtype=object)
+    return tuple(_packed(item, holds, sizes[1:]) for item in value)

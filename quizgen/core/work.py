@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,7 +48,7 @@ class Trace:
         self.alternatives: dict[Place, tuple[Alternatives, Nearest | None]] = {}
 
     def cells(self, name: str) -> dict[Index, Any]:
-        return {index: value for (step, index), value in (self.notes | self.steps).items() if step == name}
+        return {place[1]: kept[place] for kept in (self.notes, self.steps) for place in kept if place[0] == name}
 
     def __contains__(self, name: str) -> bool:
         return bool(self.cells(name))
@@ -111,13 +111,16 @@ class Work:
         `also` and `shortcuts` give the whole array by other formulas.
         """
         result, part, at = np.array(values, dtype=object), self.parts.get(name), _index(at)
-        alternatives = _by_cell(self._with(also, shortcuts, unless))
-        for cell in np.ndindex(result.shape):
-            if part and part.step_of(cell) != cell:
+        others = self._with(also, shortcuts, unless)
+        alternatives = _by_cell(others) if others else None
+        for cell in _cells(result.shape):
+            if part and part.symmetric and part.step_of(cell) != cell:
                 result[cell] = result[part.step_of(cell)]
                 self.note(name, cell, result[cell])
             else:
-                result[cell] = self.record((name, at + cell), result[cell], alternatives(cell), None)
+                result[cell] = self.record(
+                    (name, at + cell), result[cell], alternatives(cell) if alternatives else (), None
+                )
         return result
 
     def distribution(
@@ -240,6 +243,11 @@ def _index(index: Any) -> Index:
 def _placed(index: Any, value: Any) -> tuple[Index, Any]:
     """The index and the value of a call that may have left the index out."""
     return ((), index) if value is _ABSENT else (_index(index), value)
+
+
+@lru_cache(maxsize=256)
+def _cells(shape: tuple[int, ...]) -> tuple[Index, ...]:
+    return tuple(np.ndindex(shape))
 
 
 def _by_cell(also: Alternatives) -> Callable[[Index], Alternatives]:

@@ -32,8 +32,9 @@ def priors_or_equal(priors: qg.Array) -> qg.Array:
 
 def balanced_offsets(rng: Random, count: int, reach: int, dimension: int = 2) -> qg.Array:
     """`count` different whole-number vectors that sum to zero, with entries up to `reach` in size."""
+    entries = range(-reach, reach + 1)
     while True:
-        rows = [[rng.randint(-reach, reach) for _ in range(dimension)] for _ in range(count - 1)]
+        rows = [[rng.choice(entries) for _ in range(dimension)] for _ in range(count - 1)]
         rows.append([-sum(column) for column in zip(*rows, strict=True)])
         if max(map(abs, rows[-1])) <= reach and qg.are_distinct(rows):
             return np.array(rows)
@@ -50,9 +51,10 @@ def require_separable(rows: qg.Array, cause: qg.Message = NEVER_STOPS) -> None:
     z /= np.maximum(np.abs(z).max(axis=0), 1e-300)
     w = z.sum(axis=0)
     for _ in range(QUICK_CORRECTIONS):  # Nearly always enough, and far quicker than importing the solver below.
-        if (z @ w).min() > 1e-9:
+        heights = z @ w
+        if heights[lowest := heights.argmin()] > 1e-9:
             return
-        w += z[(z @ w).argmin()]
+        w += z[lowest]
     from scipy.optimize import linprog
 
     found = linprog(np.zeros(z.shape[1]), A_ub=-z, b_ub=-np.ones(len(z)), bounds=(None, None))

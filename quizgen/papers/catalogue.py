@@ -44,8 +44,7 @@ class Catalogue:
         return list(dict.fromkeys(map(self.topic_of, self.names)))
 
     def topic_of(self, name: str) -> str:
-        path = _files(self.folders)[name]
-        return path.parent.name if path.is_relative_to(BUILT_IN) else _stated(path, "topic") or OWN_TOPIC
+        return _topic(_files(self.folders)[name])
 
     @property
     def levels(self) -> dict[str, str]:
@@ -56,7 +55,7 @@ class Catalogue:
         files = _files(self.folders)
         if name not in files:
             raise unknown("exercise", name, files)
-        return _load(name, files[name], self.topic_of(name))
+        return _load(name, files[name], _topic(files[name]))
 
     @property
     def namesakes(self) -> set[str]:
@@ -92,6 +91,11 @@ def _by_name(paths: list[Path]) -> dict[str, Path]:
         if path.stem[0] not in "_." and (other := found.setdefault(path.stem.replace("_", "-"), path)) != path:
             raise InputError(f"this is an exercise of the same name as {other.name}; rename one of them", str(path))
     return found
+
+
+@remembered
+def _topic(path: Path) -> str:
+    return path.parent.name if path.is_relative_to(BUILT_IN) else _stated(path, "topic") or OWN_TOPIC
 
 
 @remembered

@@ -22,15 +22,14 @@ class DrawError(InputError):
 
 def draw_problem(exercise: Exercise, options: Any, rng: Random) -> Problem:
     """The first workable problem on which every mistake shows; failing that, the one that hides the fewest."""
-    best: tuple[int, Problem] | None = None
+    further: dict[Problem, Iterator[Mistake]] = {}
     for problem in islice(workable_problems(exercise, options, rng, MOST_DRAWS), MOST_CANDIDATES):
-        hidden = len(hidden_mistakes(problem))
-        if not hidden:
+        further[problem] = _hidden(problem)
+        if next(further[problem], None) is None:
             return problem
-        best = (hidden, problem) if best is None or hidden < best[0] else best
-    if best is None:
+    if not further:
         raise InputError(f"{MOST_DRAWS} draws of {exercise.name} gave no workable numbers; choose other options")
-    return best[1]
+    return min(further, key=lambda problem: len(list(further[problem])))
 
 
 def workable_problems(exercise: Exercise, options: Any, rng: Random, draws: int) -> Iterator[Problem]:
@@ -72,13 +71,16 @@ def wrong_steps(problem: Problem, mistake: Mistake, asked: Collection[str]) -> d
 
 def hidden_mistakes(problem: Problem) -> list[Mistake]:
     """The mistakes that leave the key as it is, or give the same answers as another."""
-    seen, hidden = [_answers(problem, problem.sketch.steps)], []
+    return list(_hidden(problem))
+
+
+def _hidden(problem: Problem) -> Iterator[Mistake]:
+    seen = [_answers(problem, problem.sketch.steps)]
     for mistake in problem.mistakes:
         answers = outcome(problem, mistake)
         if any(_look_alike(problem, answers, other) for other in seen):
-            hidden.append(mistake)
+            yield mistake
         seen.append(answers)
-    return hidden
 
 
 def _answers(problem: Problem, steps: dict[Place, Any]) -> dict[Place, Any]:

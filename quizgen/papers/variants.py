@@ -133,7 +133,9 @@ def deal(
     The questions that they are to be `unlike` come last of all.
     """
     numbers = range(len(earlier), len(earlier) + len(neighbours))
-    variants = [*map(list, earlier), *workers.map(partial(_stored_variant, dealer), numbers, "Drawing")]
+    draw = partial(_stored_variant, dealer)
+    # The first is drawn here, so that every later worker inherits what solving has to import.
+    variants = [*map(list, earlier), *map(draw, numbers[:1]), *workers.map(draw, numbers[1:], "Drawing")]
     for n, slot in enumerate(dealer.paper.slots):
         keys = [identity(variant[n]) for variant in variants]
         pool = {keys[v]: variants[v][n] for v in range(len(earlier))}

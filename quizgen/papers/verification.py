@@ -40,14 +40,15 @@ def require_whole_key(problem: Problem) -> None:
     trace = problem.trace
     working = list({name for name, _ in trace.steps} - set(problem.parts))
     for name, part in problem.parts.items():
-        cells, like = trace.cells(name), get_close_matches(name, working, n=1, cutoff=0.75)
+        cells = trace.cells(name)
+        like = [] if cells else get_close_matches(name, working, n=1, cutoff=0.75)
         rows = max((index[0] + 1 for index in cells if index), default=0)
         missing = [index for index in part.indices(rows) if part.step_of(index) == index and index not in cells]
         missing = [index for index in missing if index not in part.fixed]
         # A run may rightly have no rows, and a written part no model answer.
-        if not isinstance(part.kind, Prose) and (missing or (not cells and name not in trace.runs and like)):
+        if not isinstance(part.kind, Prose) and (missing or (like and name not in trace.runs)):
             where = f" at the index {missing[0]}" if cells else ""
-            advice = f"; it records '{like[0]}', which is no part" if like and not cells else ""
+            advice = f"; it records '{like[0]}', which is no part" if like else ""
             cause = f"the solver records no step '{name}'{where}, so that part has no key{advice}"
             raise InputError(cause, str(problem.exercise.source or problem.exercise.name))
 

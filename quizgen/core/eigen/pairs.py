@@ -9,7 +9,7 @@ import numpy as np
 
 from quizgen.answers.numbers import Real, is_rational
 from quizgen.core.arithmetic import array, is_exact, sqrt, tidy
-from quizgen.core.linalg import Array, det, floats, identity, null_space
+from quizgen.core.linalg import Array, det, dot, floats, identity, null_space
 
 SAME_EIGENVALUE = 1e-7
 CANCELLED = 1e-6
@@ -43,7 +43,8 @@ def characteristic(matrix: Array) -> list[Real]:
     coefficients, power = [Fraction(1)], matrix
     for k in range(1, len(matrix) + 1):
         coefficients.append(-power.trace() / Fraction(k))
-        power = matrix @ (power + identity(len(matrix)) * coefficients[-1])
+        if k < len(matrix):
+            power = dot(matrix, power + identity(len(matrix)) * coefficients[-1])
     return coefficients
 
 

@@ -110,8 +110,8 @@ def estimate(given: Given, options: Options, work: qg.Work) -> tuple[list[qg.Arr
     for k, (x, m) in enumerate(zip(given.classes, means, strict=True)):
         less = (options.divisor == "n-1") != work.makes(OTHER_DIVISOR)
         divisor = work.note("divisor", k, 1 if work.makes(NO_DIVISOR) else len(x) - less)
-        work.note("centred", k, x - m)
-        covariances.append(work.table(f"C{k + 1}", work.note("scatter", k, qg.scatter(x, m)) / divisor))
+        centred = work.note("centred", k, x - m)
+        covariances.append(work.table(f"C{k + 1}", work.note("scatter", k, qg.dot(centred.T, centred)) / divisor))
     return means, covariances
 
 
@@ -142,7 +142,7 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     for k, (m, C) in enumerate(zip(means, covariances, strict=True)):
         dets.append(work.step("det", k, qg.det(C)))
         inverses.append(W := work.step("inverse", k, C if work.makes(NOT_INVERTED) else qg.inverse(C)))
-        w = work.step("linear", k, W @ m)
+        w = work.step("linear", k, qg.dot(W, m))
         forms.append(work.note("form", k, quadratic_form(m, W, w, work.step("constant", k, m @ w))))
 
     prior = work.step("prior_term", qg.ln(given.weights[0] / given.weights[1]))
@@ -209,7 +209,8 @@ def _offsets_with_simple_inverse(rng: Random, n: int) -> qg.Array:
     while True:
         offsets = balanced_offsets(rng, 4, 3 if n == 2 else 2, n)
         S = offsets.T @ offsets
-        if np.linalg.det(S) > 0.5 and qg.are_simple(4 * np.linalg.inv(S).round(12), 4):
+        det = round(np.linalg.det(S))  # If 48 S⁻¹ is whole, so is its determinant. Few pass that.
+        if det and 48**n % det == 0 and qg.are_simple(4 * np.linalg.inv(S).round(12), 4):
             return offsets
 
 

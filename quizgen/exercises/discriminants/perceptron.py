@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import count, pairwise
+from operator import mul
 from random import Random
 
 import numpy as np
@@ -66,15 +67,15 @@ class Given:
         """The points in the order of their visits, and their labels: +1 for class 1, −1 for class 2."""
         return labelled(self.classes) if self.y is None else (self.x, [1 if c == 1 else -1 for c in self.y])
 
-    @property
+    @cached_property
     def start(self) -> qg.Array:
         return qg.zeros(self.samples[0].shape[1] + 1) if self.w0 is None else self.w0
 
-    @property
+    @cached_property
     def signed(self) -> qg.Array:
         """The augmented samples, those of class 2 negated."""
         x, y = self.samples
-        return qg.augmented(x) * qg.array(y)[:, None]
+        return np.array([z if label > 0 else -z for z, label in zip(qg.augmented(x), y, strict=True)])
 
     def passes_at_zero(self, options: Options) -> list[bool]:
         """For each sample, whether it is classified correctly when wᵀx = 0."""
@@ -120,19 +121,20 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     x, y = given.samples
     order = sorted(range(len(y)), key=lambda k: -y[k]) if work.makes(BY_CLASS) else list(range(len(y)))
     z = qg.augmented(x) if work.makes(NOT_NEGATED) else given.signed
-    corrections = given.step * (qg.augmented(x) if work.makes(ADDED) else z)
+    corrections = qg.augmented(x) if work.makes(ADDED) else z
     passes = [False] * len(y) if work.makes(ALWAYS_AT_ZERO) else given.passes_at_zero(options)
     w, start = given.start, 0
     for n in count():
-        values, lenient = z @ w, work.makes(NOT_AT_ZERO) and any(w)
+        values, lenient = qg.dot(z, w), work.makes(NOT_AT_ZERO) and any(w)
         visits = order[start:] + ([] if work.makes(ONE_PASS) else order[:start])
-        failing = [k for k in visits if values[k] < 0 or (values[k] == 0 and not lenient and not passes[k])]
+        failing = [k for k in visits if qg.sign(values[k]) < (0 if lenient or passes[k] else 1)]
         if options.order != "batch" and failing:
             visits, failing = visits[: visits.index(failing[0]) + 1], failing[:1]
         work.note("checks", n, {"w": w, "scores": {k: values[k] for k in visits}, "numbers": [k + 1 for k in failing]})
         if not work.goes_on("updates", n, needed=bool(failing) and not (work.makes(ADDED) and n >= DIVERGENT_ROWS)):
             break
-        w = work.step("updates", n, w + corrections[failing].sum(axis=0))
+        correction = corrections[failing].sum(axis=0)
+        w = work.step("updates", n, w + (correction if given.step == 1 else given.step * correction))
         if options.order == "cyclic":
             start = work.resume(order.index(failing[0]) if failing else 0, range(len(y))) + 1
     work.step("w", w)
@@ -145,7 +147,7 @@ def validate(given: Given, options: Options) -> None:
     qg.require(has_two, "there must be two classes: 1, and one of -1, 0 and 2", "y")
     require_bias(given.start, given.samples[0], "w0")
     require_separable(given.signed)
-    values = given.signed @ given.start
+    values = qg.dot(given.signed, given.start)
     passing = (values > 0) | ((values == 0) & given.passes_at_zero(options))
     qg.require(not passing.all(), "these weights already separate the classes, so there is nothing to correct", "w0")
 
@@ -154,7 +156,8 @@ def draw(rng: Random, options: Options) -> qg.Written | None:
     """Choose a separating plane, then sort points to its two sides."""
     normal = [rng.randint(-3, 3) for _ in range(options.dimension + 1)]
     points = qg.lattice_points(rng, 2 * options.points, -2, 3, options.dimension)
-    classes = [[p for p in points if side * np.dot([*p, 1], normal) > 0][: options.points // 2] for side in (1, -1)]
+    heights = {p: sum(map(mul, (*p, 1), normal)) for p in points}
+    classes = [[p for p in points if side * heights[p] > 0][: options.points // 2] for side in (1, -1)]
     if min(map(len, classes)) < options.points // 2:
         return None
     w0 = [0 if options.start == "zero" else rng.randint(-1, 1) for _ in normal]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from random import Random
 
@@ -48,7 +48,7 @@ class Hmm:
         """The kind of an answer that is one state."""
         return qg.numbered(len(self.pi), self.state_names)
 
-    @property
+    @cached_property
     def exits(self) -> qg.Array:
         return qg.array([1] * len(self.pi)) if self.end is None else self.end
 
@@ -67,13 +67,13 @@ class Hmm:
     def forward(self) -> list[qg.Array]:
         alpha = [self.pi * self.emits(0)]
         for t in range(1, len(self.obs)):
-            alpha.append(alpha[-1] @ self.A * self.emits(t))
+            alpha.append(qg.dot(alpha[-1], self.A) * self.emits(t))
         return alpha
 
     def backward(self) -> list[qg.Array]:
         beta = [self.exits]
         for t in range(len(self.obs) - 1, 0, -1):
-            beta.insert(0, self.A @ (self.emits(t) * beta[0]))
+            beta.insert(0, qg.dot(self.A, self.emits(t) * beta[0]))
         return beta
 
     def factors(self, path: Sequence[int]) -> list[qg.Real]:
@@ -87,13 +87,13 @@ class Hmm:
         return math.prod(self.factors(path))
 
     def likelihood(self) -> qg.Real:
-        return self.forward()[-1] @ self.exits
+        return qg.dot(self.forward()[-1], self.exits)
 
 
 def validate(given: Hmm, options: object) -> None:
     for i, row in enumerate(given.A):
         with qg.at("A" if given.end is None else "A, end", f"[{i + 1}]"):
-            check_sum(sum(row, Fraction(0) if given.end is None else given.end[i]))
+            check_sum(qg.total(row if given.end is None else [*row, given.end[i]]))
 
 
 def draw(rng: Random, options: Options) -> qg.Written | None:

@@ -26,17 +26,17 @@ def forward(given: Hmm, work: qg.Work) -> qg.Array:
     A = given.transitions(work)
     alpha = [work.table("alpha", given.pi * given.emits(0), at=0)]
     for t in range(1, len(given.obs)):
-        arriving = (alpha[-1] * A.T).max(axis=1) if work.makes(MAX_FOR_SUM) else alpha[-1] @ A
+        arriving = (alpha[-1] * A.T).max(axis=1) if work.makes(MAX_FOR_SUM) else qg.dot(alpha[-1], A)
         emission = 1 if work.makes(NO_EMISSION) else given.emits(t - work.makes(WRONG_SYMBOL))
         alpha.append(work.table("alpha", work.step("arriving", t, arriving) * emission, at=t))
     return qg.array(alpha)
 
 
 def solve(given: Hmm, options: Options, work: qg.Work) -> None:
-    work.step("P", forward(given, work)[-1] @ given.exits)
+    work.step("P", qg.dot(forward(given, work)[-1], given.exits))
     if work.exact:
         beta = work.note("first_beta", given.backward()[0])
-        work.note("backward_P", (given.pi * given.emits(0)) @ beta)
+        work.note("backward_P", qg.dot(given.pi * given.emits(0), beta))
 
 
 MISTAKES = TRANSPOSED, NO_EMISSION, WRONG_SYMBOL, MAX_FOR_SUM

@@ -1,5 +1,6 @@
 """Viterbi's algorithm."""
 
+from functools import partial
 from itertools import product
 
 import quizgen.core as qg
@@ -36,6 +37,11 @@ def back_pointer(given: Hmm, work: qg.Work, t: int, j: int, ways: qg.Array) -> i
     return int(work.choose("psi", (t - 1, j), scores))
 
 
+def from_the_largest(into: qg.Array, emission: qg.Array) -> list[qg.Array]:
+    """The next δ, whatever the back-pointers say."""
+    return [into.max(axis=1) * emission]
+
+
 def solve(given: Hmm, options: Options, work: qg.Work) -> None:
     A = given.transitions(work)
     delta = [work.table("delta", given.pi * given.emits(0), at=0)]
@@ -44,8 +50,8 @@ def solve(given: Hmm, options: Options, work: qg.Work) -> None:
         into = delta[-1] * A.T  # into[j, i] = δ(i) aᵢⱼ
         psi.append([back_pointer(given, work, t, j, into[j]) for j in given.states])
         best = into.sum(axis=1) if work.makes(SUM_FOR_MAX) else into[given.states, [i - 1 for i in psi[-1]]]
-        largest = into.max(axis=1) * given.emits(t)
-        delta.append(work.table("delta", best * given.emits(t), at=t, shortcuts=[largest], unless=[SUM_FOR_MAX]))
+        largest = partial(from_the_largest, into, given.emits(t))
+        delta.append(work.table("delta", best * given.emits(t), at=t, shortcuts=largest, unless=[SUM_FOR_MAX]))
 
     final = work.note("final", delta[-1] * given.exits)
     path = [work.choose("last", dict(enumerate(final, 1)))]

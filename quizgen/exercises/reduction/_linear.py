@@ -108,7 +108,7 @@ def within_scatter(given: Samples, within: str, work: qg.Work) -> tuple[qg.Array
     for k, points in enumerate(given.classes):
         centre = qg.mean(given.points) if work.makes(TOTAL_SCATTER) else means[k]
         centred = work.step("centred", k, points - centre)
-        terms.append(work.step("term", k, work.step("scatter", k, centred.T @ centred) * factors[k]))
+        terms.append(work.step("term", k, work.step("scatter", k, qg.dot(centred.T, centred)) * factors[k]))
     return means, work.table("Sw", sum(terms))
 
 

@@ -64,7 +64,7 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     for k, points in enumerate(given.classes):
         centred = work.note("centred", k, points - centre)
         divisor = 1 if work.makes(NO_DIVISOR) or work.makes(UNDIVIDED) else divisors[k]
-        spreads.append(work.step("spread", k, work.note("scatter", k, centred.T @ centred) / divisor))
+        spreads.append(work.step("spread", k, work.note("scatter", k, qg.dot(centred.T, centred)) / divisor))
     C = work.table("C", spreads[0] * P[0] + spreads[1] * P[1])
 
     u = _principal.direction(work, C, qg.spectrum(work, "eigenvalues", C))

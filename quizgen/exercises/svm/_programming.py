@@ -21,22 +21,23 @@ def solution(A: qg.Array, c: qg.Array) -> qg.Array | None:
 def least_nonnegative(A: qg.Array, c: qg.Array) -> qg.Array:
     """The u ≥ 0 with the least ‖A u − c‖, by Lawson and Hanson's method. The columns that it uses are independent."""
     u = qg.zeros(A.shape[1])
-    while len(u) and max(pull := A.T @ (c - A @ u)) > 0:
+    while len(u) and max(pull := qg.dot(A.T, c - qg.dot(A, u))) > 0:
         free = [*np.flatnonzero(u), pull.argmax()]
         while True:
             aim = qg.zeros(len(u))
-            aim[free] = solution(A[:, free].T @ A[:, free], A[:, free].T @ c)
+            aim[free] = solution(qg.dot(A[:, free].T, A[:, free]), qg.dot(A[:, free].T, c))
             reach = min((u[i] / (u[i] - aim[i]) for i in free if aim[i] < 0), default=Fraction(1))
-            u = u + (aim - u) * reach
             if reach == 1:
+                u = aim
                 break
+            u = u + (aim - u) * reach
             free = list(np.flatnonzero(u))
     return u
 
 
 def nonnegative_solution(A: qg.Array, c: qg.Array) -> qg.Array | None:
     u = least_nonnegative(A, c)
-    return u if (A @ u == c).all() else None
+    return u if (qg.dot(A, u) == c).all() else None
 
 
 def stationarity(x: qg.Array, y: qg.Array, w: qg.Array) -> tuple[qg.Array, qg.Array]:
@@ -52,5 +53,5 @@ def widest_normal(x: qg.Array, y: qg.Array) -> qg.Array | None:
     """
     A = qg.array([[*(p - q), 2] for p in x[y > 0] for q in x[y < 0]]).T
     c = qg.array([0] * x.shape[1] + [1])
-    residual = A @ least_nonnegative(A, c) - c
+    residual = qg.dot(A, least_nonnegative(A, c)) - c
     return residual[:-1] / -residual[-1] if residual[-1] else None

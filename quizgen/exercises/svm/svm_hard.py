@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement, product
 from math import gcd
 from random import Random
@@ -32,6 +32,12 @@ class Given(Samples):
     def optimum(self) -> "Optimum":
         return Optimum(self.x, qg.array(self.y))
 
+    @cached_property
+    def signed_products(self) -> qg.Array:
+        """yᵢyⱼ xᵢᵀxⱼ for each pair of samples."""
+        signed = self.x * qg.array(self.y)[:, None]
+        return qg.dot(signed, signed.T)
+
 
 class Optimum:
     """The widest separating plane, which is unique, and its multipliers, which need not be."""
@@ -40,7 +46,8 @@ class Optimum:
         w = widest_normal(x, y)
         qg.require(w is not None, "the classes are not linearly separable, so there is no hard margin", "x")
         self.A, self.c = stationarity(x, y, w)
-        self.on_margin = numbered(y * (x @ w + 1 - min(x[y > 0] @ w)) == 1)
+        heights = qg.dot(x, w)
+        self.on_margin = numbered(y * (heights + 1 - min(heights[y > 0])) == 1)
         self.alpha: qg.Array = self.multipliers_on(self.on_margin)
 
     def multipliers_on(self, support: frozenset[int]) -> qg.Array | None:
@@ -102,6 +109,7 @@ def parts(given: Given, options: Options) -> list[qg.Part]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def powers(count: int, *factors: int) -> tuple[int, ...]:
     """The monomial that is the product of these multipliers."""
     return tuple(factors.count(i) for i in range(count))
@@ -109,10 +117,10 @@ def powers(count: int, *factors: int) -> tuple[int, ...]:
 
 def dual_objective(Q: qg.Array, cross: Fraction) -> qg.Polynomial:
     """Σ αᵢ − ½ Σ Qᵢᵢαᵢ² − `cross` Σ Qᵢⱼαᵢαⱼ, the last sum over i < j."""
-    count = len(Q)
+    count, factors = len(Q), (-cross, Fraction(-1, 2))
     terms = {powers(count, i): Fraction(1) for i in range(count)}
     for i, j in combinations_with_replacement(range(count), 2):
-        terms[powers(count, i, j)] = -Q[i, j] * (Fraction(1, 2) if i == j else cross)
+        terms[powers(count, i, j)] = Q[i, j] * factors[i == j]
     return qg.Polynomial(count, terms)
 
 
@@ -122,7 +130,7 @@ def stationary_point(L: qg.Polynomial, y: qg.Array, free: list[int]) -> qg.Array
     def coefficient(*factors: int) -> qg.Array:
         return L.terms.get(powers(L.size, *factors), 0)
 
-    rows = [[*(-coefficient(i, j) * (1 + (i == j)) for j in free), y[i]] for i in free]
+    rows = [[*(coefficient(i, j) * (-2 if i == j else -1) for j in free), y[i]] for i in free]
     found = solution(qg.array([*rows, [*y[free], 0]]), qg.array([*map(coefficient, free), 0]))
     if found is None or min(found[:-1]) < 0 or not any(found[:-1]):
         return None
@@ -133,7 +141,7 @@ def stationary_point(L: qg.Polynomial, y: qg.Array, free: list[int]) -> qg.Array
 
 def solve(given: Given, options: Options, work: qg.Work) -> None:
     x, y, best = given.x, qg.array(given.y), given.optimum
-    Q = work.note("Q", x @ x.T * (1 if work.makes(DUAL_UNSIGNED) else np.outer(y, y)))
+    Q = work.note("Q", qg.dot(x, x.T) if work.makes(DUAL_UNSIGNED) else given.signed_products)
     L = dual_objective(Q, Fraction(1, 2 if work.makes(PAIRS_ONCE) else 1))
     L = work.step("dual", L, also=[-L])
 
@@ -142,16 +150,16 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     found = stationary_point(L, y, free)
     alpha = work.step("alpha", best.alpha if found is None else found, nearest=best.nearest_multipliers)
 
-    w = work.step("w", (alpha if work.makes(W_UNSIGNED) else alpha * y) @ x)
+    w = work.step("w", qg.dot(alpha if work.makes(W_UNSIGNED) else alpha * y, x))
     used = sorted({*free, *np.flatnonzero(alpha)})
-    biases = (y[used] - work.step("heights", x[used] @ w)) * (-1 if work.makes(B_NEGATED) else 1)
+    biases = (y[used] - work.step("heights", qg.dot(x[used], w))) * (-1 if work.makes(B_NEGATED) else 1)
     b = work.step("b", biases[0], also=[*biases[1:], qg.mean(biases)])
     square, width = work.step("square", w @ w), 1 if work.makes(HALF_MARGIN) else 2
     work.step("margin", width / qg.sqrt(square), also=lambda: [width / qg.sqrt(alpha.sum())])
     if work.exact:
         work.note("distances", qg.squared_distances(x))
         work.note("signs", y[free])
-        work.note("margins", y * (x @ w + b))
+        work.note("margins", y * (qg.dot(x, w) + b))
         work.note("idle", sorted(best.on_margin - support))
         work.note("values", (L(alpha), square / 2))
 
