@@ -3,6 +3,7 @@
 from dataclasses import make_dataclass
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import quizgen.core as qg
@@ -98,3 +99,14 @@ def test_a_declaration_refuses_what_it_cannot_hold(declaration, value, words):
 @pytest.mark.parametrize("text", ["0", "-0.0", "007", "1.000", "-0.125", "-6/4", "0/7", "1/03", f"{10**19}.{10**19}1"])
 def test_a_plain_number_is_what_the_grammar_makes_of_it(text):
     assert rational(text) == rational(f"({text})")
+
+
+@pytest.mark.parametrize("odd", [Fraction(-7, 12), Fraction(np.int64(2**62), np.int64(3)), 0.25, 3])
+def test_sums_and_products_in_whole_numbers_are_those_of_fractions(odd):
+    A = np.array([[Fraction(1, 3), Fraction(5), Fraction(0)], [Fraction(-2, 7), Fraction(1, 10**12), odd]])
+    plain = qg.each(lambda x: Fraction(str(x)) if isinstance(x, Fraction) else x, A)
+    found = qg.dot(A, A.T), qg.dot(A[0], A.T), qg.dot(A[1], A[1]), qg.mean(A), qg.squared_distances(A, A[:1])
+    squares = ((plain - plain[0]) ** 2).sum(axis=1)[:, None]
+    expected = plain @ plain.T, plain[0] @ plain.T, plain[1] @ plain[1], plain.sum(axis=0) / Fraction(2), squares
+    assert repr(found) == repr(expected)
+    assert qg.total(A[1]) == pytest.approx(sum(plain[1]), rel=1e-15 if isinstance(odd, float) else 0, abs=0)

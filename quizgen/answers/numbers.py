@@ -25,6 +25,14 @@ def is_whole(value: Real) -> bool:
     return is_rational(value) and value.denominator == 1
 
 
+def to_float(value: Real) -> float:
+    """`float(value)`. sympy takes as long for that as for a whole step, so its results are kept."""
+    return _evaluated(value) if hasattr(value, "is_Rational") else float(value)
+
+
+_evaluated = lru_cache(maxsize=4096, typed=True)(float)
+
+
 def unit(value: float, digits: int) -> float:
     """One unit in the last of `digits` significant digits."""
     return 10.0 ** (math.floor(math.log10(abs(value)) + 1e-12) - digits + 1) if value and math.isfinite(value) else 0.0
@@ -86,6 +94,11 @@ def text(value: Real) -> str:
         return str(value)
     if isinstance(value, float | Fraction):
         return f"{float(value) + 0.0:.12g}"
+    return _symbolic_text(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _symbolic_text(value: Real) -> str:
     return str(value).replace("log", "ln").replace("**", "^").replace("E", "exp(1)")
 
 

@@ -81,7 +81,7 @@ class Number(Kind):
 
     def agrees(self, value: Real, other: Real, scale: float) -> bool:
         noise = 1e-9 * max(scale, 1) if value == 0 or isinstance(value, float) else 1e-12 * scale
-        return math.isclose(float(value), float(other), rel_tol=1e-7, abs_tol=noise)
+        return math.isclose(numbers.to_float(value), float(other), rel_tol=1e-7, abs_tol=noise)
 
     def plain(self, value: Real) -> str:
         return numbers.text(value)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from quizgen.answers.numbers import Real, is_rational
+from quizgen.answers.numbers import Real, is_rational, to_float
 from quizgen.answers.polynomial import Polynomial
 from quizgen.core.rationals import numerators, ratio
 
@@ -65,8 +65,8 @@ def log2(x: Real) -> Real:
     x = tidy(x)
     value = math.log2(x)
     power = round(value)
-    is_whole = abs(value - power) < 1e-9 and x == Fraction(2) ** power
-    return Fraction(power) if is_whole else _lookup.get()("log2", x, value)
+    is_whole = abs(value - power) < 1e-9 and x == (ratio(2**power, 1) if power > 0 else ratio(1, 2**-power))
+    return ratio(power, 1) if is_whole else _lookup.get()("log2", x, value)
 
 
 def exp(x: Real) -> Real:
@@ -147,13 +147,13 @@ def total(terms: Iterable[Real]) -> Real:
 
 
 def sign(x: Real) -> int:
-    size = x.numerator if is_rational(x) else float(x)
+    size = x.numerator if is_rational(x) else to_float(x)
     return int(size > 0) - int(size < 0)
 
 
 def tied_best(scores: Mapping[T, Real], pick: Callable[..., Real] = max) -> list[T]:
     """The labels whose score is the `max` (or `min`), in their given order."""
-    sizes = {label: score if is_rational(score) else float(score) for label, score in scores.items()}
+    sizes = {label: score if is_rational(score) else to_float(score) for label, score in scores.items()}
     best = pick(sizes.values())
     if all(map(is_rational, sizes.values())):
         return [label for label, size in sizes.items() if size == best]
@@ -163,8 +163,9 @@ def tied_best(scores: Mapping[T, Real], pick: Callable[..., Real] = max) -> list
 def are_simple(values: Any, denominator: int) -> bool:
     """Whether every number is a fraction whose denominator is at most `denominator`."""
     flat = np.asarray(values, dtype=object).flat
-    return all(
-        (is_rational(x) and x.denominator <= denominator)
-        or math.isclose(x, Fraction(float(x)).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14)
-        for x in flat
-    )
+    return all((is_rational(x) and x.denominator <= denominator) or _is_simple(float(x), denominator) for x in flat)
+
+
+@lru_cache(maxsize=4096)
+def _is_simple(x: float, denominator: int) -> bool:
+    return math.isclose(x, Fraction(x).limit_denominator(denominator), rel_tol=1e-10, abs_tol=1e-14)

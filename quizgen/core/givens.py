@@ -15,7 +15,7 @@ from quizgen.core.roots import Root
 from quizgen.messages import Wording, make_message
 
 LARGEST_GIVEN = 10**6
-LISTS = list | tuple | np.ndarray
+LISTS = list, tuple, np.ndarray
 
 G = TypeVar("G")
 

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from quizgen.answers.numbers import Real
+from quizgen.answers.numbers import Real, to_float
 from quizgen.core.arithmetic import array, each, sign, sqrt, tidy
 from quizgen.core.rationals import ratio, ratios, scaled
 
@@ -23,7 +23,11 @@ def zeros(*shape: int) -> Array:
 
 def floats(values: Any) -> Any:
     """A numpy array of floats, for drawing and plotting."""
-    return np.array(values, dtype=float)
+    listed = np.asarray(values)
+    return np.array(_float_each(listed) if listed.dtype == object else listed, dtype=float)
+
+
+_float_each = np.frompyfunc(lambda value: np.nan if value is None else to_float(value), 1, 1)
 
 
 def without_noise(values: Any, scale: float) -> Any:
@@ -65,8 +69,9 @@ def unit_vector(vector: Array) -> Array:
 
 def with_leading_plus(vector: Array) -> Array:
     """`vector` or its negative, whichever has a positive first non-zero entry."""
-    largest = max(abs(float(entry)) for entry in vector)
-    return vector * next((sign(entry) for entry in vector if abs(float(entry)) > 1e-9 * largest), 1)
+    sizes = list(map(to_float, vector))
+    largest = max(map(abs, sizes))
+    return vector * next((sign(size) for size in sizes if abs(size) > 1e-9 * largest), 1)
 
 
 def echelon(matrix: Array, noise: float = 1e-11) -> tuple[Array, list[int], Real]:

@@ -19,7 +19,7 @@ def ratio(numerator: int, denominator: int) -> Fraction:
     return Fraction(int(numerator), int(denominator))
 
 
-ratios = np.frompyfunc(ratio, 2, 1)
+ratios: Any = np.frompyfunc(ratio, 2, 1)
 """`ratio` for each of an array of numerators."""
 
 

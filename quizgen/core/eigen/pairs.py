@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from quizgen.answers.numbers import Real, is_rational
+from quizgen.answers.numbers import Real, is_rational, to_float
 from quizgen.core.arithmetic import array, is_exact, sqrt, tidy
 from quizgen.core.linalg import Array, det, dot, floats, identity, null_space
+from quizgen.core.rationals import numerators
 
 SAME_EIGENVALUE = 1e-7
 CANCELLED = 1e-6
@@ -59,8 +60,8 @@ def uncancelled(first: Real, second: Real, product: Real) -> list[Real]:
 
 def rank_meant(falling: Sequence[Real], rank: int, value: Real) -> int:
     """Which eigenvalue `value` stands for: the one asked for if it may be a rounding of that, else the nearest."""
-    gaps = [abs(float(true) - float(value)) for true in falling]
-    return rank if gaps[rank] <= COARSEST_ROUNDING * abs(float(falling[rank])) else gaps.index(min(gaps))
+    gaps = [abs(to_float(true) - to_float(value)) for true in falling]
+    return rank if gaps[rank] <= COARSEST_ROUNDING * abs(to_float(falling[rank])) else gaps.index(min(gaps))
 
 
 def _recognised(value: float, noise: float) -> Real:
@@ -91,8 +92,8 @@ def eigenspace(matrix: Array, value: Real) -> list[Array]:
     if len(matrix) > 2 and not is_rational(value):
         value = float(value)
     shifted = tidy(matrix - identity(len(matrix)) * value)
-    if len(matrix) == 2 and np.abs(floats(shifted)).max() > SAME_EIGENVALUE * abs(float(value)):
-        a, b = max(shifted, key=lambda row: abs(float(row[0])) + abs(float(row[1])))
+    if len(matrix) == 2 and np.abs(floats(shifted)).max() > SAME_EIGENVALUE * abs(to_float(value)):
+        a, b = max(shifted, key=lambda row: abs(to_float(row[0])) + abs(to_float(row[1])))
         return [array([b, -a])]
     return null_space(shifted, SAME_EIGENVALUE) or [array(np.linalg.svd(floats(shifted))[2][-1].tolist())]
 
@@ -107,9 +108,10 @@ def in_whole_numbers(vector: Array) -> Array:
     """The least positive multiple of `vector` that is whole; `vector` itself if there is no short one."""
     if not all(map(is_rational, vector)):
         return vector
-    whole = vector * math.lcm(*(entry.denominator for entry in vector))
-    whole = whole / Fraction(math.gcd(*map(int, whole)))
-    return whole if max(map(abs, whole)) < 1000 else vector
+    tops = numerators(vector)[0]
+    common = math.gcd(*tops)
+    whole = [top // common for top in tops]
+    return array(whole) if max(map(abs, whole)) < 1000 else vector
 
 
 def simplest_multiple(vector: Any) -> Array:

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from quizgen.answers.numbers import Real, is_rational
+from quizgen.answers.numbers import Real, is_rational, to_float
 from quizgen.answers.shapes import Index
 from quizgen.core.arithmetic import array, sqrt, tidy
 from quizgen.core.eigen.mirror import Mirror
@@ -23,7 +24,7 @@ from quizgen.core.eigen.pairs import (
     simplest_multiple,
     uncancelled,
 )
-from quizgen.core.linalg import Array, det, floats, identity, unit_vector, with_leading_plus, without_noise
+from quizgen.core.linalg import Array, det, floats, identity, norm, unit_vector, with_leading_plus, without_noise
 from quizgen.core.work import Mistake, Work
 
 LEAST_COSINE = 0.5
@@ -145,7 +146,7 @@ class Eigenproblem:
         else:
             listed = eigenvalues(self.matrix)
             self._note_polynomial((), self.matrix)
-        listed = sorted(without_noise(array(listed), self.scale), key=float, reverse=True)
+        listed = sorted(without_noise(array(listed), self.scale), key=to_float, reverse=True)
         return list(self.work.note("spectrum", listed))
 
     def _half_roots(self, mirror: Mirror, side: int) -> list[Real]:
@@ -200,21 +201,23 @@ class Eigenproblem:
         for `Work.step`.
         """
         direction = self.work.note(f"{name}_direction", at, simplest_multiple(self._guide(rank)))
-        unit = without_noise(direction / sqrt(direction @ direction), 1)
+        unit = without_noise(direction / norm(direction), 1)
         unit = (self.work.note if length == 1 else self.work.step)(f"{name}_unit", at, unit)
         if self.work.exact:
             self._note_working(name, at, direction, value)
         meant = rank_meant(self.falling.tolist(), rank, value)
         ranks = [rank, meant] if meant != rank and self.falling[meant] > VANISHING * self.scale else [rank]
-        solved = [other * float(length) for k in ranks for other in self._from_rows(self._guide(k), float(value))]
-        return self.equivalent(name, rank, unit * length, [*solved, *self._holding(shortcuts, unless), *also], at=at)
+        guides = [self._guide(k) for k in ranks]  # They depend on what has been found by now. The rest can wait.
+        solved = (other * float(length) for guide in guides for other in self._from_rows(guide, float(value)))
+        others = chain(solved, self._holding(shortcuts, unless), also)
+        return self.equivalent(name, rank, unit * length, others, at=at)
 
     def equivalent(
         self,
         name: str,
         rank: int,
         vector: Array,
-        shortcuts: Sequence[Array],
+        shortcuts: Iterable[Array],
         *,
         at: Index | int = (),
         unless: Collection[Mistake] = (),
@@ -229,7 +232,7 @@ class Eigenproblem:
         self.found.append(floats(chosen))
         return chosen
 
-    def _holding(self, shortcuts: Sequence[Array], unless: Collection[Mistake]) -> Sequence[Array]:
+    def _holding(self, shortcuts: Iterable[Array], unless: Collection[Mistake]) -> Iterable[Array]:
         return () if any(map(self.work.makes, unless)) else shortcuts
 
     def _guide(self, rank: int) -> Any:

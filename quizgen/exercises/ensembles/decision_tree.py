@@ -7,6 +7,7 @@ from itertools import pairwise
 from random import Random
 
 import quizgen.core as qg
+from quizgen.core.rationals import ratio, ratios
 from quizgen.exercises.ensembles._trees import Node, Split, Table, picture
 
 NOISE = 1e-12
@@ -79,17 +80,17 @@ def parts(given: Table, options: Options) -> list[qg.Part]:
 
 def impurity(counts: Sequence[int], options: Options, at: qg.Index, work: qg.Work) -> qg.Real:
     """The Gini index or the entropy of these counts."""
-    shares = work.table("shares", [Fraction(count, sum(counts)) for count in counts if count], at)
+    shares = work.table("shares", [ratio(count, sum(counts)) for count in counts if count], at)
     if options.criterion == "gini":
-        return shares @ shares if work.makes(PURITY) else 1 - shares @ shares
+        return qg.dot(shares, shares) if work.makes(PURITY) else 1 - qg.dot(shares, shares)
     return qg.total(-p * (qg.ln(p) if work.makes(NATS) else qg.log2(p)) for p in shares)
 
 
 def tried(given: Table, options: Options, node: Node, split: Split, work: qg.Work) -> Trial:
     j, counts = split.feature, [given.classes.counts(side) for side in split.branches(given, node.samples).values()]
     each = [work.step("branch", (j, v), impurity(row, options, (j + 1, v), work)) for v, row in enumerate(counts)]
-    sizes = qg.array([1 if work.makes(PLAIN_MEAN) else sum(row) for row in counts])
-    terms = work.table("weighted", sizes / sizes.sum() * each, j)
+    sizes = [1 if work.makes(PLAIN_MEAN) else sum(row) for row in counts]
+    terms = work.table("weighted", ratios(sizes, sum(sizes)) * each, j)
     return Trial(split, counts, each, work.step("remaining", j, qg.total(terms)))
 
 

@@ -108,11 +108,12 @@ def fit(model: str, x: qg.Array, y: qg.Array, k: int, work: qg.Work) -> Sequence
     if model == "constant":
         return 0, work.step("c", k, qg.mean(y))
     if model == "origin":
-        return work.step("a", k, x @ y / (x @ x)), 0
+        return work.step("a", k, qg.dot(x, y) / qg.dot(x, x)), 0
     mx, my = work.table("centre", [qg.mean(x), qg.mean(y)], k)
-    Sxy, Sxx = work.table("sums", [(x - mx) @ (y - my), (x - mx) @ (x - mx)], k)
+    dx, dy = x - mx, y - my
+    Sxy, Sxx = work.table("sums", [qg.dot(dx, dy), qg.dot(dx, dx)], k)
     w = work.step("w", k, Sxy / Sxx)
-    return w, work.step("b", k, my - w * mx, also=list(y - w * x) if len(x) == 2 else ())
+    return w, work.step("b", k, my - w * mx, also=(lambda: list(y - w * x)) if len(x) == 2 else ())
 
 
 def fold_errors(given: Given, options: Options, work: qg.Work) -> qg.Array:
@@ -125,7 +126,9 @@ def fold_errors(given: Given, options: Options, work: qg.Work) -> qg.Array:
             )
             w, b = work.note("fits", (m, k), fit(model, given.x[seen], given.y[seen], k, work))
             residuals = given.y[used] - work.table("predictions", w * given.x[used] + b, (m, k))
-            errors[m, k] = work.step("errors", (m, k), residuals @ residuals / (1 if work.makes(SUMMED) else len(used)))
+            errors[m, k] = work.step(
+                "errors", (m, k), qg.dot(residuals, residuals) / (1 if work.makes(SUMMED) else len(used))
+            )
     return errors
 
 

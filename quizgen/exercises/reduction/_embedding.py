@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import quizgen.core as qg
+from quizgen.answers.numbers import to_float
 
 POINTS = qg.Size("points", 3, 8)
 FEATURES = qg.Size("features", 1, 5)
@@ -33,7 +34,7 @@ def are_whole(*values: Any) -> bool:
 
 def rational_or_floats(matrix: qg.Array) -> qg.Array:
     """`matrix`, in floats unless all of it is rational: sums of roots and exponentials only grow longer."""
-    return matrix if all(map(qg.is_rational, matrix.flat)) else qg.each(lambda x: float(x) or Fraction(0), matrix)
+    return matrix if all(map(qg.is_rational, matrix.flat)) else qg.each(lambda x: to_float(x) or Fraction(0), matrix)
 
 
 def means_part(prompt: qg.Message, n: int, kind: qg.Number) -> qg.Part:

@@ -38,7 +38,8 @@ class Given:
         others = {j + 1: square for j, square in enumerate(self.squares[i]) if j != i}
         if self.radius is None:
             return _neighbours.nearest_sets(others, self.k)
-        return [frozenset(j for j, square in others.items() if square <= self.radius**2)]
+        reach = self.radius**2
+        return [frozenset(j for j, square in others.items() if square <= reach)]
 
     @cached_property
     def joined(self) -> Any:
@@ -180,9 +181,10 @@ def draw(rng: Random, options: Options) -> qg.Written | None:
 
 
 def workable(given: Given, options: Options, trace: qg.Trace) -> bool:
-    is_clear = all(len(given.neighbours(i)) == 1 for i in range(len(given.x)))
-    if given.radius is not None:
-        is_clear = all(abs(square / given.radius**2 - 1) > 0.04 for square in given.squares.flat)
+    if given.radius is None:
+        is_clear = all(len(given.neighbours(i)) == 1 for i in range(len(given.x)))
+    else:
+        is_clear = all(abs(square / given.radius**2 - 1) > 0.04 for square in set(given.squares.flat))
     return is_clear and given.is_line and qg.are_simple(trace["embedding"], 2)
 
 

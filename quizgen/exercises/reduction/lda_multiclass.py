@@ -145,19 +145,20 @@ def class_means(rng: Random, Sw: qg.Array, weights: qg.Array, scale: float) -> q
     M = scale * np.linalg.inv(Sw) @ Sb
     traces, finest = M.trace(axis1=1, axis2=2), 2 if scale == 1 and weights.sum() < 7 else 6
     for w in np.array(rng.sample(_linear.AXES, len(_linear.AXES))):
-        within, between = Sw @ w, Sb @ w
-        for n in np.flatnonzero((between[:, 0] * within[1] == between[:, 1] * within[0]) & (Sb[:, 0, 1] != 0)):
-            large = scale * (between[n] @ w) / (within @ w)
-            small = traces[n] - large
-            is_neat = is_steady(M[n], large, small) and qg.are_simple([large, small, traces[n]], finest)
-            if is_neat and qg.are_distinct(means[n]):
+        within, between = Sw @ w, Sb[..., 0] * w[0] + Sb[..., 1] * w[1]
+        along = np.flatnonzero((between[:, 0] * within[1] == between[:, 1] * within[0]) & (Sb[:, 0, 1] != 0))
+        large = scale * (between[along] @ w) / (within @ w)
+        steady = are_steady(M[along], large, traces[along] - large)
+        for n, value in zip(along[steady], large[steady], strict=True):
+            if qg.are_simple([value, traces[n] - value, traces[n]], finest) and qg.are_distinct(means[n]):
                 return means[n]
     return None
 
 
-def is_steady(M: qg.Array, large: float, small: float) -> bool:
+def are_steady(M: qg.Array, large: qg.Array, small: qg.Array) -> qg.Array:
     """Whether rounding moves the answers little: neither the second eigenvalue nor a row of M − λI is a near miss of 0."""
-    return 0.2 * large < small < 0.6 * large < 60 and np.abs(M - large * np.eye(2)).min() > 0.1 * large
+    least = np.abs(M - large[:, None, None] * np.eye(2)).min(axis=(1, 2))
+    return (0.2 * large < small) & (small < 0.6 * large) & (0.6 * large < 60) & (least > 0.1 * large)
 
 
 def workable(given: Given, options: Options, trace: qg.Trace) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
+from operator import mul
 from random import Random
 
 import numpy as np
@@ -61,7 +62,7 @@ def requirement(margin: qg.Real) -> str:
 
 
 def solve(given: Given, options: Options, work: qg.Work) -> None:
-    f = work.table("f", given.x @ given.w + given.b)
+    f = work.table("f", qg.dot(given.x, given.w) + given.b)
     margins = work.note("margins", f if work.makes(UNSIGNED) else f * qg.array(given.y))
     slack = work.table("slack", [1 - m if work.makes(NEGATIVE_SLACK) else max(Fraction(0), 1 - m) for m in margins])
     square = work.step("square", given.w @ given.w)
@@ -116,11 +117,13 @@ def draw(rng: Random, options: Options) -> qg.Written | None:
 
 def optimal_penalty(free: list[list[int]], bound: list[list[int]], w: qg.Array) -> Fraction | None:
     """A neat C, if any, with Σ αz = (w, 0) for 0 < α < C on the `free` rows z = y(x, 1) and α = C on the `bound`."""
-    A = np.array([*free, np.sum(bound, axis=0)]).T
-    if abs(np.linalg.det(A)) < 0.5:
+    (a, b, c), (d, e, f), total = *free, [sum(column) for column in zip(*bound, strict=True)]
+    normal = b * f - c * e, c * d - a * f, a * e - b * d
+    det = sum(map(mul, normal, total))
+    if not det or 20 * sum(map(mul, normal, w.tolist())) % det:  # By Cramer's rule, 20 C is not whole.
         return None
-    *alpha, C = np.linalg.solve(A, [*w, 0])
-    is_neat = min(alpha) > 0.01 and max(alpha) < C - 0.01 and abs(C - 1) > 0.01 and qg.are_simple(20 * C, 1)
+    *alpha, C = np.linalg.solve(np.array([*free, total]).T, [*w, 0])
+    is_neat = min(alpha) > 0.01 and max(alpha) < C - 0.01 and abs(C - 1) > 0.01
     return Fraction(C).limit_denominator(20) if is_neat else None
 
 

@@ -1,8 +1,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import entropy
-from scipy.stats.contingency import crosstab
 
 from quizgen.reference._classes import labels_of
 
@@ -33,25 +31,37 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
                 with_query = along if along.any() else rows
     leaves = [list(dict.fromkeys(cells)).index(cell) + 1 for cell in cells]
     classes, counts = np.unique(y[with_query], return_counts=True)
-    error = 1 - crosstab(leaves, y).count.max(axis=1).sum() / len(y)
+    error = 1 - _crosstab(leaves, y).max(axis=1).sum() / len(y)
     return results | {"leaves": leaves, "error": error, "prediction": int(classes[counts.argmax()])}
+
+
+def _crosstab(rows: Any, columns: Any) -> Any:
+    """How often each value of `rows` goes with each of `columns`."""
+    first, second = (np.unique(values)[:, None] == values for values in (rows, columns))
+    return first.astype(int) @ second.T
+
+
+def _entropy(counts: Any) -> Any:
+    """In bits, along the last axis, as log n − Σ c log c / n."""
+    n = counts.sum(axis=-1)
+    return (n * np.log2(n) - (counts * np.log2(np.maximum(counts, 1))).sum(axis=-1)) / n
 
 
 def _impurity(counts: Any, options: Any) -> Any:
     """Along the last axis. The Gini index is the chance that two draws differ."""
     p = counts / counts.sum(axis=-1, keepdims=True)
-    return (p * (1 - p)).sum(axis=-1) if options.criterion == "gini" else entropy(p, base=2, axis=-1)
+    return (p * (1 - p)).sum(axis=-1) if options.criterion == "gini" else _entropy(counts)
 
 
 def _test(column: Any, y: Any, options: Any) -> tuple[float, float | None]:
     """A feature's merit, which is larger the better, and its threshold if it is numeric."""
     values = np.unique(column)
     thresholds = (values[1:] + values[:-1]) / 2 if column.dtype == float else [None]
-    tables = [crosstab(column if t is None else column <= t, y).count for t in thresholds]
+    tables = [_crosstab(column if t is None else column <= t, y) for t in thresholds]
     left = [np.average(_impurity(table, options), weights=table.sum(axis=1)) for table in tables]
     best = _first_best(np.negative(left))
     gain = _impurity(tables[best].sum(axis=0), options) - left[best]
-    merits = {"gini": -left[best], "gain": gain, "gain-ratio": gain / entropy(tables[best].sum(axis=1), base=2)}
+    merits = {"gini": -left[best], "gain": gain, "gain-ratio": gain / _entropy(tables[best].sum(axis=1))}
     return merits[options.criterion], thresholds[best]
 
 

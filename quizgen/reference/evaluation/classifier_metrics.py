@@ -1,7 +1,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import hmean, rankdata
 
 
 def solve(given: Any, options: Any) -> dict[str, Any]:
@@ -11,7 +10,8 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
     if given.scores is not None:
         positives, negatives = given.scores[truth], given.scores[~truth]
         results["roc"] = [((negatives >= t).mean(), (positives >= t).mean()) for t in np.unique(given.scores)[::-1]]
-        results["auc"] = (rankdata(given.scores)[truth].mean() - (len(positives) + 1) / 2) / len(negatives)
+        ranks = [(given.scores < score).sum() + ((given.scores == score).sum() + 1) / 2 for score in positives]
+        results["auc"] = (np.mean(ranks) - (len(positives) + 1) / 2) / len(negatives)
     if given.predicted or given.threshold is not None:
         said = [c == given.positive for c in given.predicted] if given.predicted else given.scores >= given.threshold
         counts = np.bincount(3 - 2 * truth - np.array(said), minlength=4)
@@ -19,5 +19,6 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
         return results
     among = {"accuracy": [1, 1, 1, 1], "precision": [1, 0, 1, 0], "recall": [1, 1, 0, 0], "specificity": [0, 0, 1, 1]}
     results |= {name: np.average([1, 0, 0, 1], weights=np.multiply(mask, counts)) for name, mask in among.items()}
-    F = hmean([results["precision"], results["recall"]], weights=[1, float(options.beta) ** 2]) if counts[0] else 0
+    inverses = np.reciprocal([results["precision"], results["recall"]])
+    F = 1 / np.average(inverses, weights=[1, float(options.beta) ** 2]) if counts[0] else 0
     return results | {"confusion": counts, "F": F}

@@ -1,7 +1,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import sem
 
 POWERS = {"constant": {"c": 0}, "origin": {"a": 1}, "line": {"w": 1, "b": 0}}
 """Each model's parameters, with the power of x that each multiplies."""
@@ -20,7 +19,7 @@ def solve(given: Any, options: Any) -> dict[str, Any]:
             results |= dict(zip(POWERS[model], fits.T, strict=True))
             errors.append([np.mean((design @ fit - given.y)[out] ** 2) for fit, out in zip(fits, held, strict=True)])
     means, d = np.mean(errors, axis=1), np.subtract(*errors)
-    t = d.mean() / sem(d)
+    t = d.mean() / np.sqrt(d.var(ddof=1) / len(d))
     results |= {"errors": errors, "means": means, "choice": means.argmin() + 1, "differences": d, "t": t}
     verdict = "Y" if abs(t) > (given.critical or 0) else "N"
     return results | {"mean_difference": d.mean(), "s": d.std(ddof=1), "significant": verdict}
