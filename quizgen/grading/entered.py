@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from quizgen.answers.fields import from_fields, part_of
+from quizgen.answers.tables import Boxes
 from quizgen.errors import InputError
 from quizgen.exams.entries import DESK, Decision
 from quizgen.exams.identifiers import cleaned
@@ -55,6 +56,11 @@ class EnteredPart:
     """That of a written part."""
 
     @property
+    def typed(self) -> str | Boxes | None:
+        """The answer as it was written, if there is one."""
+        return next(iter(from_fields(self.fields).values()), None)
+
+    @property
     def is_blank(self) -> bool:
         """Whether the student is known to have written nothing here."""
         is_inked = any(writing.reading.doubt != "blank" for writing in self.handwriting.values())
@@ -76,8 +82,7 @@ class EnteredQuestion:
     @property
     def typed(self) -> dict[str, Any]:
         """Each part's answer as it was written."""
-        found = {name: list(from_fields(part.fields).values()) for name, part in self.parts.items()}
-        return {name: answers[0] for name, answers in found.items() if answers}
+        return {name: typed for name, part in self.parts.items() if (typed := part.typed)}
 
     @property
     def answers(self) -> dict[str, Any]:

@@ -87,8 +87,8 @@ class QuestionMarker:
 
     def _marks(self) -> Marks | None:
         """The verdicts on the calculated parts; none if a person has marked the question and nothing was typed."""
-        is_ticked = any(part.is_ticked for part in self.entered.parts.values())
-        if self.question.is_marked_by_hand or (not self.entered.typed and not is_ticked and self.entered.mark.source):
+        is_answered = (part.is_ticked or part.typed for part in self.entered.parts.values())
+        if self.question.is_marked_by_hand or (self.entered.mark.source and not any(is_answered)):
             return None
         return self._marks_for(self.entered.answers)
 

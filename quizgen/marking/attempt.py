@@ -1,7 +1,7 @@
 """Find the reading of a script that leaves the fewest errors."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,15 @@ from quizgen.core.parts import Place
 from quizgen.core.work import Mistake
 from quizgen.marking.precision import MORE_DIGITS, doubtful_long_entries, precise_parts
 from quizgen.marking.replay import Carry, Replay
-from quizgen.marking.rounding import RoundingReplay, by_fixed_decimals
+from quizgen.marking.replays import Replays
+from quizgen.marking.rounding import DecimalReplay, RoundingReplay, decimals_kept
 from quizgen.marking.transcript import Transcript
 
 ROUNDING_REPLAYS = 40
 SCREENING_REPLAYS = 5
 """A few replays show whether an entry is a near miss; only then are the rest run."""
+LOOKS = (1, 2, 3, 4, 7, 10, 15, 22, 30)
+"""After so many replays, it is worth looking whether the rest are needed."""
 MOST_READINGS = 60
 ERRORS_LOOKED_PAST = 3
 
@@ -35,11 +38,12 @@ class Attempt:
     given: Any = None
     pinned: frozenset[Entry] = frozenset()
     """Entries beside which the student's others are so precise that rounding is no excuse."""
+    replays: Replays = field(default_factory=Replays)
+    """Shared by all the attempts that are derived from one."""
 
-    def replay(self, carry: Carry, until: Iterable[Place] = ()) -> Replay:
-        return Replay(self.problem, self.transcript, self.digits, carry, self.mistake, self.pinned).play(
-            self.given, until
-        )
+    def replay(self, carry: Carry, until: Collection[Place] = ()) -> Replay:
+        replay = Replay(self.problem, self.transcript, self.digits, carry, self.mistake, self.pinned)
+        return self.replays.played(replay, self.given, until)
 
     @cached_property
     def key(self) -> Replay:
@@ -74,7 +78,19 @@ class Attempt:
     def by_few_decimals(self) -> set[Place]:
         """The entries that are off because unwritten values were rounded to as few decimals as the written ones."""
         is_a_trial = self.mistake is not None or self.given is not None  # Diagnosis makes too many to afford this.
-        return set() if is_a_trial else by_fixed_decimals(self.key, self._off_target)
+        places = [] if is_a_trial else self._roundable(self._off_target)
+        found: set[Place] = set()
+        if places and (decimals := decimals_kept(self.problem, self.transcript, self.digits)):
+            for halves_to_even in (False, True):
+                replay = DecimalReplay(self.problem, self.transcript, self.digits, decimals, to_even=halves_to_even)
+                replay = self.replays.played(replay, until=places)
+                found |= set(filter(replay.gives, places))
+                if not replay.met_half:
+                    break
+        return found
+
+    def _roundable(self, places: list[Place]) -> list[Place]:
+        return [place for place in places if self.problem.parts[place[0]].kind.can_be_rounded]
 
     @cached_property
     def misfits(self) -> list[Place]:
@@ -108,7 +124,7 @@ class Attempt:
     @cached_property
     def within_rounding(self) -> set[Place]:
         """The unmatched entries that honest rounding can reach."""
-        doubtful = [place for place in self.unmatched if self.problem.parts[place[0]].kind.can_be_rounded]
+        doubtful = self._roundable(self.unmatched)
         pinned = [place for place in doubtful if self.transcript.entries[place] in self.pinned]
         others = [place for place in doubtful if place not in pinned]
         return self._reached(others, self.digits) | self._reached(pinned, self.digits + MORE_DIGITS)
@@ -123,11 +139,15 @@ class Attempt:
                 doubtful = list(near - self._holding("reaches", samples, kept))
             if not doubtful:
                 break
-            replay = RoundingReplay(self.in_full, accepted, seed, kept)
+            # A range only widens, so an entry that it has reached needs no more replays.
+            if seed in LOOKS and self._holding("reaches", samples, kept).issuperset(doubtful):
+                break
+            replay = RoundingReplay(self.in_full, self.transcript, accepted, seed, kept)
             replay.play(self.given, until=doubtful)
+            course = repr(replay.course)
             for place in doubtful:
                 for position, target in enumerate(replay.targets.get(place, ())):
-                    samples.setdefault((place, repr(replay.course), position), []).append(target)
+                    samples.setdefault((place, course, position), []).append(target)
             if not replay.is_random:
                 break
         return self._holding("reaches", samples, kept)

@@ -10,6 +10,8 @@ from quizgen.core.parts import Place, nested
 from quizgen.marking.policy import Policy, Verdict
 from quizgen.messages import Message
 
+FROM_BEST = list(Verdict)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -34,12 +36,13 @@ class PartMarks:
 
     @property
     def worst(self) -> Verdict:
-        return max((cell.verdict for cell in self.cells.values()), key=list(Verdict).index, default=Verdict.CORRECT)
+        return max((cell.verdict for cell in self.cells.values()), key=FROM_BEST.index, default=Verdict.CORRECT)
 
     def share(self, policy: Policy) -> Fraction:
         """The share of the part's points that is earned."""
-        credits = [policy.credit(cell.verdict) for cell in self.cells.values() if cell.counts]
-        return sum(credits, Fraction(0)) / (len(credits) + self.unseen) if credits else Fraction(1)
+        verdicts = [cell.verdict for cell in self.cells.values() if cell.counts]
+        earned = sum(policy.credit(verdict) * verdicts.count(verdict) for verdict in set(verdicts))
+        return Fraction(earned, len(verdicts) + self.unseen) if verdicts else Fraction(1)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,10 @@ class Policy:
     carried: Fraction = Fraction(1)
     imprecise: Fraction = Fraction(1, 2)
 
-    def credit(self, verdict: Verdict) -> Fraction:
-        credits = {Verdict.CORRECT: Fraction(1), Verdict.CARRIED: self.carried, Verdict.IMPRECISE: self.imprecise}
-        return credits.get(verdict, Fraction(0))
+    def credit(self, verdict: Verdict) -> Fraction | int:
+        credits: dict[Verdict, Fraction | int] = {
+            Verdict.CORRECT: 1,
+            Verdict.CARRIED: self.carried,
+            Verdict.IMPRECISE: self.imprecise,
+        }
+        return credits.get(verdict, 0)

@@ -1,10 +1,11 @@
 """Run a solver over a student's entries."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import starmap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -55,6 +56,7 @@ class Replay(Work):
         self.key = problem.sketch.steps
         self.pinned = pinned
         self.follows = carry not in (Carry.CHOICES, Carry.ACCEPTED)
+        self.keeps_digits = carry in (Carry.CHOICES, Carry.IN_FULL)
         self.targets: dict[Place, list[Any]] = {}
         self.fits: dict[Place, int] = {}
         """For each entry that matches a target, that target's position."""
@@ -65,6 +67,10 @@ class Replay(Work):
         """The first missing row of each run that ends early."""
         self._slip: Place | None = None
         self._awaited: set[Place] = set()
+        self._choices_read: set[Fork] = set()
+        self._bars_read: set[Place] = set()
+        self._matches: list[tuple[Any, Any]] = []
+        """Each value that was matched, as written and in full."""
 
     def play(self, given: Any = None, until: Iterable[Place] = ()) -> "Replay":
         """Run the solver to its end, or only `until` these steps are reached."""
@@ -72,6 +78,22 @@ class Replay(Work):
         with suppress(*BREAKDOWNS, _EnoughError):
             self.problem.run(self, given)
         return self
+
+    @property
+    def setting(self) -> Hashable:
+        """All that decides how it runs, but for its transcript and whether it keeps digits."""
+        return id(self.problem), id(self.mistake), self.digits, self.pinned, self.follows, self.carry is Carry.BLINDLY
+
+    def is_repeated_by(self, other: "Replay") -> bool:
+        """Whether `other`, of the same `setting`, differs in nothing that this one read, and so would run alike."""
+        ours, theirs = self.transcript, other.transcript
+        return (
+            ours.entries is theirs.entries
+            and ours.lengths == theirs.lengths
+            and all(ours.choices.get(fork) == theirs.choices.get(fork) for fork in self._choices_read)
+            and self._bars_read.isdisjoint(ours.barred ^ theirs.barred)
+            and (self.keeps_digits == other.keeps_digits or all(starmap(_are_identical, self._matches)))
+        )
 
     def record(self, place: Place, value: Any, also: Alternatives, nearest: Nearest | None) -> Any:
         result = self.trace.steps[place] = self.settle(place, value, also, nearest)
@@ -99,14 +121,16 @@ class Replay(Work):
             if accepts(entry.value, target, self.digits):
                 self.fits[place] = position
                 return self.matched(place, entry, target)
+        return self.missed(place, entry, targets)
+
+    def missed(self, place: Place, entry: Entry, targets: list[Any]) -> Any:
+        """What to go on with after an entry that matches none of its `targets`."""
+        kind = self.parts[place[0]].kind
         for target in targets:
             if kind.is_coarse(entry, target, self.digits):
                 self.coarse.add(place)
                 return self.matched(place, entry, target)
-        is_usable = self.carry is Carry.BLINDLY or (
-            place not in self.transcript.barred and kind.is_possible(entry.value)
-        )
-        if not self.follows or not is_usable:
+        if not self.follows or not self.is_usable(place, entry):
             return self.unwritten(place, self._chosen(place, targets))
         self._slip = place
         if place in self.key and kind.matches(entry.value, self.key[place], self.digits):
@@ -114,7 +138,15 @@ class Replay(Work):
         return entry.value
 
     def matched(self, place: Place, entry: Entry, target: Any) -> Any:
-        return target if self.carry in (Carry.CHOICES, Carry.IN_FULL) else entry.value
+        self._matches.append((entry.value, target))
+        return target if self.keeps_digits else entry.value
+
+    def is_usable(self, place: Place, entry: Entry) -> bool:
+        """Whether later steps may be carried from this wrong entry."""
+        self._bars_read.add(place)
+        return self.carry is Carry.BLINDLY or (
+            place not in self.transcript.barred and self.parts[place[0]].kind.is_possible(entry.value)
+        )
 
     def unwritten(self, place: Place, value: Any) -> Any:
         return value
@@ -136,15 +168,17 @@ class Replay(Work):
 
     def _chosen(self, place: Place, values: list[Any]) -> Any:
         """Which of a step's right values the student took, unseen. Formulas that agree leave nothing to choose."""
-        if ("choice", place) not in self.transcript.choices and all(
-            are_alike(values[0], other) for other in values[1:]
-        ):
+        if self._choice(("choice", place)) is None and all(are_alike(values[0], other) for other in values[1:]):
             return values[0]
         return values[self._way(("choice", place), len(values))]
 
     def _way(self, fork: Fork, ways: int) -> int:
         self.forks[fork] = ways
-        return self.transcript.choices.get(fork, 0) % ways
+        return (self._choice(fork) or 0) % ways
+
+    def _choice(self, fork: Fork) -> int | None:
+        self._choices_read.add(fork)
+        return self.transcript.choices.get(fork)
 
     def _without_noise(self, place: Place, value: Any) -> Any:
         """`value`, with 0 for floating-point noise where the key has exactly 0."""
@@ -162,3 +196,12 @@ def are_alike(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         return first.shape == second.shape and all(map(are_alike, first.flat, second.flat))
     return first is second
+
+
+def _are_identical(first: Any, second: Any) -> bool:
+    """Whether no solver could tell the two apart: 3 and 3.0 are not, as they divide differently."""
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, np.ndarray | tuple | frozenset):
+        return len(first) == len(second) and all(map(_are_identical, first, second))
+    return isinstance(first, Fraction | int | str) and first == second

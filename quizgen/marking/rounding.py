@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -15,9 +15,11 @@ from quizgen.answers.kind import Kind
 from quizgen.answers.numbers import Real
 from quizgen.answers.polynomial import Polynomial
 from quizgen.core.arithmetic import each
+from quizgen.core.exercise import Problem
 from quizgen.core.parts import Place
 from quizgen.core.work import Alternatives, Nearest, listing
 from quizgen.marking.replay import Carry, Replay, are_alike
+from quizgen.marking.transcript import Transcript
 
 Rounding = Callable[[Real], Real]
 
@@ -28,11 +30,11 @@ EVERY_DIGIT = 9
 class RoundingReplay(Replay):
     """A replay as an honest student might work it: unwritten values rounded, matched ones kept in full or not."""
 
-    def __init__(self, guide: Replay, accepted: Iterable[Place], seed: int, kept: int) -> None:
-        super().__init__(guide.problem, guide.transcript, guide.digits, Carry.WRITTEN, guide.mistake, guide.pinned)
+    def __init__(self, guide: Replay, transcript: Transcript, accepted: set[Place], seed: int, kept: int) -> None:
+        super().__init__(guide.problem, transcript, guide.digits, Carry.WRITTEN, guide.mistake, guide.pinned)
         self.kept = kept
         """The significant digits to which unwritten values are rounded."""
-        self.guide, self.accepted, self.rng = guide, set(accepted), Random(seed)
+        self.guide, self.accepted, self.rng = guide, accepted, Random(seed)
         self.as_written = self.rng.choice([0.1, 0.5, 0.9])
         self.course: list[Any] = []
         """The labels that unwritten choices took; ranges are spanned only within one course."""
@@ -53,6 +55,11 @@ class RoundingReplay(Replay):
         return self._behind(
             entry, kind, [value, *listing(also), entry.value][: position + 1][-1] if position else value
         )
+
+    def missed(self, place: Place, entry: Entry, targets: list[Any]) -> Any:
+        """The last step that is awaited has given its targets, and nothing is worked from it."""
+        is_done = self._awaited == {place} and self.is_usable(place, entry)
+        return entry.value if is_done else super().missed(place, entry, targets)
 
     def _behind(self, entry: Entry, kind: Kind, value: Any) -> Any:
         """The nearest to `value` that a calculator could have held when the student wrote `entry`."""
@@ -92,11 +99,15 @@ class RoundingReplay(Replay):
 class DecimalReplay(Replay):
     """A replay by a student who rounds every value to a fixed number of decimals, the unwritten ones too."""
 
-    def __init__(self, guide: Replay, decimals: int, *, halves_to_even: bool) -> None:
-        super().__init__(guide.problem, guide.transcript, guide.digits, Carry.WRITTEN)
-        self.decimals, self.halves_to_even = decimals, halves_to_even
+    def __init__(self, problem: Problem, transcript: Transcript, digits: int, decimals: int, *, to_even: bool) -> None:
+        super().__init__(problem, transcript, digits, Carry.WRITTEN)
+        self.decimals, self.halves_to_even = decimals, to_even
         self.met_half = False
         """Whether the way of rounding halves made a difference."""
+
+    @property
+    def setting(self) -> Hashable:
+        return super().setting, self.decimals, self.halves_to_even
 
     def gives(self, place: Place) -> bool:
         """Whether this student would have written the entry at `place`, to the last decimal. Zero shows nothing."""
@@ -125,29 +136,15 @@ class DecimalReplay(Replay):
         return Fraction(units if top > 0 else -units, scale) if units else value
 
 
-def decimals_kept(guide: Replay) -> int | None:
+def decimals_kept(problem: Problem, transcript: Transcript, digits: int) -> int | None:
     """The number of decimals that no entry goes beyond, if there are some, but so few that small values lose digits."""
-    entries = [entry for (name, _), entry in guide.transcript.entries.items() if guide.parts[name].kind.can_be_rounded]
+    entries = [entry for (name, _), entry in transcript.entries.items() if problem.parts[name].kind.can_be_rounded]
     values = [number for entry in entries for number in numbers_in(entry.value)]
     values = [value for value in values if numbers.is_short_decimal(value, sys.float_info.dig)]
     if all(map(numbers.is_whole, values)):
         return None
     common = math.lcm(*(value.denominator for value in values))
-    return next((n for n in range(numbers.FEWEST_DECIMALS, guide.digits + 2) if 10**n % common == 0), None)
-
-
-def by_fixed_decimals(guide: Replay, places: list[Place]) -> set[Place]:
-    """Those of `places` whose entries are just what rounding every step to the script's few decimals gives."""
-    places = [place for place in places if guide.parts[place[0]].kind.can_be_rounded]
-    found: set[Place] = set()
-    if places and (decimals := decimals_kept(guide)):
-        for halves_to_even in (False, True):
-            replay = DecimalReplay(guide, decimals, halves_to_even=halves_to_even)
-            replay.play(until=places)
-            found |= set(filter(replay.gives, places))
-            if not replay.met_half:
-                break
-    return found
+    return next((n for n in range(numbers.FEWEST_DECIMALS, digits + 2) if 10**n % common == 0), None)
 
 
 def numbers_in(value: Any) -> list[Real]:

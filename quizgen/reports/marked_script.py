@@ -31,10 +31,10 @@ class ShownPart:
     def mark(self) -> PartResult:
         return self.question.result.parts[self.view.part.name]
 
-    @property
+    @cached_property
     def typed(self) -> str:
         """The answer as it was typed, or as it was read from the scan."""
-        return as_text(self.question.entered.typed.get(self.view.part.name))
+        return as_text(self.question.entered.parts[self.view.part.name].typed)
 
     @property
     def is_scanned(self) -> bool:
@@ -57,7 +57,7 @@ class ShownPart:
     @property
     def is_overruled(self) -> bool:
         """Whether a person gave this part other points than its verdicts earn."""
-        return bool(self.question.marks and self.score and self.mark.by == "hand" and self.view.score != self.score)
+        return bool(self.question.marks and self.mark.by == "hand" and self.score and self.view.score != self.score)
 
     @property
     def is_unchecked(self) -> bool:
@@ -65,7 +65,7 @@ class ShownPart:
         is_read = bool(self.question.entered.parts[self.view.part.name].handwriting)
         return is_read and self.mark.by != "quizgen" and not (self.is_right and self.mark.share == 1)
 
-    @property
+    @cached_property
     def has_verdicts(self) -> bool:
         """Whether the verdict on each entry is shown. One that the points contradict, or on a doubtful reading, is not."""
         is_answered = bool(self.typed) or self.mark.by == "quizgen"
