@@ -13,6 +13,8 @@ R = TypeVar("R")
 
 FEWEST_FOR_A_POOL = 4
 LARGEST_BATCH = 10
+BATCHES_A_WORKER = 25
+"""The others stand idle during the last batch, so it must be a small share of the work."""
 MOST_ON_WINDOWS = 61
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 """Python's own 700 spends up to a fifth of a short command on searches that find almost nothing."""
@@ -50,7 +52,9 @@ class Workers:
         context = multiprocessing.get_context("spawn" if "typst" in sys.modules else None)
         pool = ProcessPoolExecutor(count, context, initializer=_take, initargs=(task,))
         try:
-            yield from pool.map(_run, items, chunksize=max(1, min(LARGEST_BATCH, len(items) // (8 * count))))
+            yield from pool.map(
+                _run, items, chunksize=max(1, min(LARGEST_BATCH, len(items) // (BATCHES_A_WORKER * count)))
+            )
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -84,12 +84,16 @@ def _hidden(problem: Problem) -> Iterator[Mistake]:
 
 
 def _answers(problem: Problem, steps: dict[Place, Any]) -> dict[Place, Any]:
-    parts = problem.parts
-    return {place: value for place, value in steps.items() if place[0] in parts and parts[place[0]].asked}
+    asked = {name for name, part in problem.parts.items() if part.asked}
+    return {place: value for place, value in steps.items() if place[0] in asked}
 
 
 def _look_alike(problem: Problem, first: dict[Place, Any], second: dict[Place, Any]) -> bool:
     """Whether two sets of answers agree to two digits, which a marker could not tell from coarse rounding."""
-    if any(problem.parts[name].is_run for name, _ in first.keys() ^ second.keys()):
+    parts = problem.parts
+    if first.keys() != second.keys() and any(parts[name].is_run for name, _ in first.keys() ^ second.keys()):
         return False
-    return all(problem.parts[p[0]].kind.matches(value, second[p], 2) for p, value in first.items() if p in second)
+    for place, value in first.items():
+        if place in second and not parts[place[0]].kind.matches(value, second[place], 2):
+            return False
+    return True

@@ -1,5 +1,6 @@
 """How much work a question is, to keep variants alike and to estimate an exam's length."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,8 @@ def outline(question: Question) -> tuple[int, ...]:
 
 def minutes(question: Question, *, calculator: bool) -> float:
     """A rule of thumb, not fitted to real timings."""
-    seconds = SECONDS["question"] + SECONDS["written point"] * float(
-        sum(map(question.part_points.__getitem__, question.written))
-    )
+    written = float(sum(question.part_points[name] for name in question.written))
+    seconds = SECONDS["question"] + SECONDS["written point"] * written
     if question.is_marked_by_hand:
         return seconds / 60
     seconds += SECONDS["given number"] * len(list(given_numbers(question.problem.given)))
@@ -40,11 +40,21 @@ def minutes(question: Question, *, calculator: bool) -> float:
 
 
 def _digits(value: Any) -> int:
+    if numbers.is_rational(value):
+        return _fraction_digits(*value.as_integer_ratio())
     if isinstance(value, np.ndarray):
         return sum(map(_digits, set(value.flat)))
     if isinstance(value, Polynomial):
         return sum(map(_digits, value.terms.values()))
-    if not numbers.is_rational(value) and not isinstance(value, float):
-        return 1
-    written = len(f"{abs(float(value)):.4e}"[:6].replace(".", "").rstrip("0")) or 1
-    return written if isinstance(value, float) else min(written, len(str(abs(value))))
+    return _float_digits(value) if isinstance(value, float) else 1
+
+
+@lru_cache(maxsize=4096)
+def _fraction_digits(numerator: int, denominator: int) -> int:
+    """As a decimal or as a fraction, whichever is shorter."""
+    written = f"{abs(numerator)}" if denominator == 1 else f"{abs(numerator)}/{denominator}"
+    return min(_float_digits(numerator / denominator), len(written))
+
+
+def _float_digits(value: float) -> int:
+    return len(f"{abs(value):.4e}"[:6].replace(".", "").rstrip("0")) or 1

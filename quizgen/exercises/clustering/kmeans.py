@@ -117,16 +117,19 @@ def good_starts(x: qg.Array, wanted: qg.Array, rounds: int) -> qg.Array:
     """
     k = len(wanted)
     starts = np.array(list(combinations(range(len(x)), k)))
-    centres, is_good = x[starts].astype(float), np.ones(len(starts), dtype=bool)
+    centres = x[starts].astype(float)
     for t in range(1, rounds + 2):
         distances = ((x[None, :, None] - centres[:, None]) ** 2).sum(axis=3)
         ranked = np.sort(distances, axis=2)
         member = distances.argmin(axis=2)[:, None] == np.arange(k)[:, None]
         centres = member @ x / np.maximum(member.sum(axis=2), 1)[..., None]
         has_arrived = (centres[:, :, None] == wanted).all(axis=3).any(axis=1).all(axis=1)
-        is_good &= (ranked[..., 0] < 0.9 * ranked[..., 1]).all(axis=1) & member.any(axis=2).all(axis=1)
+        is_good = (ranked[..., 0] < 0.9 * ranked[..., 1]).all(axis=1) & member.any(axis=2).all(axis=1)
         is_good &= (centres * (2 if rounds <= 2 else 20) % 1 == 0).all(axis=(1, 2)) & (has_arrived == (t >= rounds))
-    return starts[is_good]
+        starts, centres = starts[is_good], centres[is_good]
+        if not len(starts):
+            break
+    return starts
 
 
 def draw(rng: Random, options: Options) -> qg.Written | None:
@@ -138,8 +141,10 @@ def draw(rng: Random, options: Options) -> qg.Written | None:
     sizes = rng.choice([(3, 3), (3, 4), (2, 4)] if k == 2 else [(2, 3, 3), (3, 3, 3)])
     points = [tuple(p) for m, size in zip(wanted, sizes, strict=True) for p in m + balanced_offsets(rng, size, 2)]
     x = np.array(rng.sample(points, len(points)))
+    if len(set(points)) < len(points):
+        return None
     starts = good_starts(x, wanted, min(options.iterations, MOST_MOVING_ROUNDS))
-    if len(set(points)) < len(points) or not len(starts):
+    if not len(starts):
         return None
     return {"x": x.tolist(), "centres": x[rng.choice(starts.tolist())].tolist()}
 

@@ -147,8 +147,8 @@ def validate(given: Given, options: Options) -> None:
     qg.require(has_two, "there must be two classes: 1, and one of -1, 0 and 2", "y")
     require_bias(given.start, given.samples[0], "w0")
     require_separable(given.signed)
-    values = qg.dot(given.signed, given.start)
-    passing = (values > 0) | ((values == 0) & given.passes_at_zero(options))
+    signs = np.array(list(map(qg.sign, qg.dot(given.signed, given.start))))
+    passing = (signs > 0) | ((signs == 0) & given.passes_at_zero(options))
     qg.require(not passing.all(), "these weights already separate the classes, so there is nothing to correct", "w0")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise
 from random import Random
 
 import numpy as np
@@ -165,11 +165,11 @@ def draw(rng: Random, options: Options) -> qg.Written | None:
     count = options.points
     misses = rng.randint(1, count * 3 // 8)
     for _ in range(MOST_LABELLINGS):
-        columns = [sorted(rng.sample(range(count + 6), count)), [rng.randint(1, 4) for _ in range(count)]]
+        columns = [sorted(rng.sample(range(count + 6), count)), [rng.choice((1, 2, 3, 4)) for _ in range(count)]]
         y = [rng.choice([1, -1]) for _ in range(count)]
-        left = np.cumsum(y)[:-1]
-        errors = np.concatenate([y.count(1) - left, y.count(-1) + left])
-        if errors.min() != misses or (errors == misses).sum() > 1:
+        lefts, ones = list(accumulate(y[:-1])), y.count(1)
+        errors = [ones - left for left in lefts] + [count - ones + left for left in lefts]
+        if min(errors) != misses or errors.count(misses) > 1:
             continue
         written = {"x": list(zip(*columns[: options.features], strict=True)), "y": y}
         problem = EXERCISE.problem(written, options)
