@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 Translate = Callable[[str], str]
+MARKUP = re.compile(r"[\\`*_\[\]<>&$#|~!]|^[-+=]|(?<=^\d)[.)](?= )")
 
 
 @dataclass(frozen=True)
@@ -67,4 +68,4 @@ def markdown(value: object, translate: Translate = str) -> str:
         return value.markdown(translate)
     if isinstance(value, Math):
         return f"${value.latex}$"
-    return re.sub(r"[\\`*_\[\]<>&$#|~!]|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", " ".join(str(value).split()))
+    return MARKUP.sub(lambda found: "\\" + found[0], " ".join(str(value).split()))

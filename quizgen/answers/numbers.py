@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, wraps
 from typing import Any, TypeAlias
 
 Real: TypeAlias = Any
@@ -102,25 +102,32 @@ def _symbolic_text(value: Real) -> str:
     return str(value).replace("log", "ln").replace("**", "^").replace("E", "exp(1)")
 
 
+def by_value(show: Callable[[Real], str]) -> Callable[[Real], str]:
+    """Remember how numbers are shown. A fraction is slow to hash, so its two whole numbers stand for it."""
+    of_ratio = lru_cache(maxsize=8192)(lambda ratio: show(Fraction(*ratio)))
+    of_other = lru_cache(maxsize=8192, typed=True)(show)
+
+    @wraps(show)
+    def remembered(value: Real) -> str:
+        return of_ratio(value.as_integer_ratio()) if type(value) is Fraction else of_other(value)
+
+    return remembered
+
+
+@by_value
 def latex(value: Real) -> str:
     """The exact form where it is short (a decimal if it ends, else a fraction or a formula), else rounded."""
-    if is_rational(value):
-        return _rational_latex(value.numerator, value.denominator)
+    if is_whole(value):
+        return str(value.numerator)
+    if is_short_decimal(value):
+        return decimal_latex(value, LONGEST_DECIMAL)
     if isinstance(value, float) or not is_shown_exactly(value):
         return decimal_latex(value)
+    if is_rational(value):
+        return fraction_latex(value)
     import sympy
 
     return str(sympy.latex(value, ln_notation=True)).replace(r"\left(", "(").replace(r"\right)", ")")
-
-
-@lru_cache(maxsize=8192)
-def _rational_latex(numerator: int, denominator: int) -> str:
-    value = Fraction(numerator, denominator)
-    if denominator == 1:
-        return str(numerator)
-    if is_short_decimal(value):
-        return decimal_latex(value, LONGEST_DECIMAL)
-    return fraction_latex(value) if denominator <= LARGEST_SHOWN_DENOMINATOR else decimal_latex(value)
 
 
 def is_shown_exactly(value: Real) -> bool:
@@ -137,19 +144,20 @@ def fraction_latex(value: Real) -> str:
 
 
 def decimal_latex(value: Real, digits: int = SHOWN_DIGITS) -> str:
-    if value == 0 or 1e-5 <= abs(float(value)) < 1e9:
-        return decimal(value, max(digits, len(str(int(abs(float(value)))))))
-    mantissa, exponent = f"{float(value):.{digits - 1}e}".split("e")
+    number = float(value)
+    if 1e-5 <= abs(number) < 1e9 or value == 0:
+        return decimal(number, max(digits, len(str(int(abs(number))))))
+    mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
     return rf"{mantissa.rstrip('0').rstrip('.')} \times 10^{{{int(exponent)}}}"
 
 
+@by_value
 def result_latex(value: Real) -> str:
     """The end of a line of working: `= 0.5`, `= 3/14 ≈ 0.2143` or `≈ 0.2143`."""
-    approximate = rf"\approx {decimal_latex(value)}"
     if not is_shown_exactly(value):
-        return approximate
+        return rf"\approx {decimal_latex(value)}"
     plain = is_whole(value) or is_short_decimal(value) or isinstance(value, float)
-    return f"= {latex(value)}" if plain else f"= {latex(value)} {approximate}"
+    return f"= {latex(value)}" if plain else rf"= {latex(value)} \approx {decimal_latex(value)}"
 
 
 def is_sum(value: Real) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
@@ -111,13 +111,18 @@ class Part:
         """What feedback calls a cell."""
         labels = [axis.label(position) for axis, position in zip(self.axes, index, strict=True)]
         if self.symbol and not any(isinstance(label, Message) for label in labels):
-            return Math(re.sub(r"#(\d)", lambda slot: str(labels[int(slot[1]) - 1]), self.symbol))
+            return _with_labels(self.symbol, *labels)
         name: Math | Message = (
             Math(self.symbol) if self.symbol and "#" not in self.symbol else Message("“%(prompt)s”", prompt=self.prompt)
         )
         for axis, position in zip(self.axes, index, strict=True):
             name = Message("%(name)s (%(where)s)", name=name, where=axis.title(position))
         return name
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _with_labels(symbol: str, *labels: object) -> Math:
+    return Math(re.sub(r"#(\d)", lambda slot: str(labels[int(slot[1]) - 1]), symbol))
 
 
 def nested(cells: Mapping[Index, Any]) -> Any:

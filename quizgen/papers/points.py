@@ -2,7 +2,10 @@
 
 from fractions import Fraction
 
+from quizgen.answers.numbers import by_value
 
+
+@by_value
 def points_text(points: Fraction | float) -> str:
     """A score to two decimals, halves rounded up, with no trailing zeros."""
     hundredths = int(Fraction(points) * 100 + Fraction(1, 2))

@@ -13,6 +13,9 @@ BLOCK = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 INLINE_PICTURE = re.compile(r"!\[\]\((picture:\w+)\)")
+BLANK_LINE = re.compile(r"\n\s*\n")
+AFTER_A_CHINESE_STOP = re.compile(rf"(?<=[。，：；）？])[ \t]*\n?[ \t]*(?=[{CJK}$])")
+FORMULA = re.compile(r"\$([^$|\n\r\0]+)\$")
 TABLE_RULE = re.compile(r"(?m)^[ \t|:]*-[ \t|:-]*$")
 INLINE_MATH = re.compile(r"(?<!\\)\$.+?(?<!\\)\$")
 BAR = re.compile(r"(?<!\\)\|")
@@ -58,7 +61,8 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
     start = 0
     for match in [*BLOCK.finditer(markdown), None]:
         prose = markdown[start : match.start() if match else None]
-        blocks += [_with_whole_formulas(joined(text)) for text in re.split(r"\n\s*\n", prose) if text.strip()]
+        if not prose.isspace():
+            blocks += [_with_whole_formulas(joined(text)) for text in BLANK_LINE.split(prose) if text.strip()]
         if match and match["latex"]:
             blocks.append(Display(" ".join(match["latex"].split())))
         elif match and match["own"]:
@@ -71,7 +75,20 @@ def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name:
 
 def joined(paragraph: str) -> str:
     """Chinese has no space between sentences."""
-    return re.sub(rf"(?<=[。，：；）？])[ \t]*\n?[ \t]*(?=[{CJK}$])", "", paragraph.strip())
+    return paragraph.strip() if paragraph.isascii() else AFTER_A_CHINESE_STOP.sub("", paragraph.strip())
+
+
+def without_formulas(markdown: str) -> tuple[str, list[str]]:
+    """The text with its formulas numbered $0$, $1$, …, and those formulas. Variants mostly share such a text.
+
+    It stays as it is if only the parser can tell where a formula ends.
+    """
+    pieces = FORMULA.split(markdown)
+    if markdown.count("$") != len(pieces) - 1 or "`" in markdown or r"\$" in markdown or "$$" in markdown:
+        return markdown, []
+    found = pieces[1::2]
+    pieces[1::2] = [f"${number}$" for number in range(len(found))]
+    return "".join(pieces), found
 
 
 def _with_whole_formulas(paragraph: str) -> str:

@@ -130,8 +130,9 @@ class Document:
     def _plain(self, message: Message) -> str:
         return message.plain(self.templates.translate)
 
-    def html(self) -> str:
-        return self._page("html", HTML, math_font=fonts.math_font_address())
+    def html(self) -> bytes:
+        font = fonts.math_font_address()
+        return self.templates.encoded(f"pages/{self.kind}.html.j2", document=self, out=HTML, math_font=font)
 
     def pdf(self) -> bytes:
         return self.typeset[0]

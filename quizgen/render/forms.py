@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 from quizgen.answers.discrete import Subset
@@ -25,8 +25,7 @@ NARROWEST_INPUT, CHARACTER, PADDING = 5.2, 0.5, 1.0
 Say = Callable[[object], str]
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     """`position` is its place in the answer's nested lists, and `step` the step that it is (part of)."""
 
     position: Index
@@ -75,6 +74,24 @@ class BoxGrid:
         return ceil(len(self.columns) / ceil(len(self.columns) / most))
 
 
+class InputTable(NamedTuple):
+    """All that a part's boxes to type in depend on. It is a plain value, so variants can share its HTML.
+
+    `steps` has the name of each box's step, row by row.
+    """
+
+    name: str
+    label: str
+    prompt: str
+    is_run: bool
+    grid: BoxGrid
+    steps: tuple[tuple[str, ...], ...]
+
+    def box_name(self, row: str, column: str) -> str:
+        """What a screen reader calls the box under these headings."""
+        return f"{self.label} {', '.join(filter(None, (row, column))) or self.prompt}".strip()
+
+
 def blank(part: Part, length: int, say: Say) -> list[BoxGrid]:
     return _wrapped(whole_blank(part, length, say))
 
@@ -121,14 +138,19 @@ def _arranged(
     rows = list(zip(titles[0], ((n,) for n in range(sizes[0])), strict=True)) if part.axes else [(name, ())]
     if items is not None:
         columns = [say(item if isinstance(item, Message) else Math(item)) for item in items]
-        return BoxGrid(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
+        return _grid(columns, [(title, [box(step, k) for k in range(len(items))]) for title, step in rows])
     if len(sizes) == 2:
-        return BoxGrid(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
+        return _grid(titles[1], [(title, [box((*step, k), None) for k in range(sizes[1])]) for title, step in rows])
     is_short_set = isinstance(part.kind, Subset) and len(part.kind.members) <= 8
     is_wide = (part.kind.fills_row and not is_short_set) or isinstance(part.kind, RowKind)
     if not part.axes or is_wide or sum(map(len, titles[0])) > 22 * len(titles[0]):
-        return BoxGrid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)
-    return BoxGrid(titles[0], [("", [box(step, None) for _, step in rows])])
+        return _grid([""], [(title, [box(step, None)]) for title, step in rows], is_wide)
+    return _grid(titles[0], [("", [box(step, None) for _, step in rows])])
+
+
+def _grid(columns: list[str], rows: list[tuple[str, list[Box]]], wide: bool = False) -> BoxGrid:
+    """One that can be hashed."""
+    return BoxGrid(tuple(columns), tuple([(title, tuple(boxes)) for title, boxes in rows]), wide)
 
 
 def _wrapped(grid: BoxGrid) -> list[BoxGrid]:

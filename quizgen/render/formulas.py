@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
+
+from math_core import LatexError, LatexToMathML
 
 from quizgen.errors import InputError
 
-TOKEN = re.compile(r"\\(?:left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[-+=<>,{}()\[\]]")
+TOKEN = re.compile(r"\\(?P<side>left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[-+=<>,{}()\[\]]")
 RELATIONS = {
     "=",
     "<",
@@ -22,29 +23,24 @@ RELATIONS = {
     r"\Leftrightarrow",
     r"\propto",
 }
-ANY_DIGIT = str.maketrans("123456789", "000000000")
+ANY_DIGIT = bytes.maketrans(b"123456789", b"000000000")
 OPERAND = re.compile(r"(?<!\{)\}$|[\w)\]|!']$")
 NO_OPERAND = re.compile(r"\\(approx|[lg]eq?|cdot|times)$")
+ENVIRONMENT = re.compile(r"\\begin.*?\\end\{\w+\}")
+NO_WIDTH = re.compile(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|math..|text|frac)\b|[{}_^ ]")
+TWO_WIDE = re.compile(r"\\[a-zA-Z]+|[=+]")
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 GAPS = {r"\quad", r"\qquad"}
 GAP = ""
 """Stands among a formula's pieces where there was a `\\quad`."""
-
-
-@cache
-def _converter() -> Any:
-    from math_core import LatexToMathML
-
-    return LatexToMathML()
+CONVERTER = LatexToMathML()
 
 
 @lru_cache(maxsize=8192)
 def mathml(latex: str, display: bool = False) -> str:
-    from math_core import LatexError
-
     latex = latex.replace(",\\ ", ",\\:")  # After `\ `, a minus would be spaced as a subtraction.
     try:
-        converted: str = _converter().convert_with_local_state(latex, displaystyle=display)
+        converted: str = CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
         raise InputError(
             f"this LaTeX cannot be typeset ({COLOUR.sub('', str(error)).strip().splitlines()[0]}): {latex[:200]}"
@@ -58,24 +54,26 @@ def tree(latex: str, display: bool = False) -> Element:
 
 def width(latex: str) -> float:
     """About how many characters wide a formula prints."""
-    return _width(latex.translate(ANY_DIGIT))
+    return _width(_in_zeros(latex))
+
+
+def _in_zeros(latex: str) -> str:
+    """With 0 for every digit. Bytes are translated several times as fast as text."""
+    return latex.encode().translate(ANY_DIGIT).decode()
 
 
 @lru_cache(maxsize=8192)
 def _width(latex: str) -> float:
-    latex = re.sub(r"\\begin.*?\\end\{\w+\}", lambda m: max(m[0].split(r"\\"), key=len).replace("&", "xx"), latex)
-    latex = re.sub(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|math..|text|frac)\b|[{}_^ ]", "", latex)
-    return len(re.sub(r"\\[a-zA-Z]+|[=+]", "xx", latex.replace(r"\qquad", "xxxxx")))
+    latex = ENVIRONMENT.sub(lambda m: max(m[0].split(r"\\"), key=len).replace("&", "xx"), latex)
+    return len(TWO_WIDE.sub("xx", NO_WIDTH.sub("", latex).replace(r"\qquad", "xxxxx")))
 
 
 def pieces(latex: str, widest: int) -> tuple[str, ...]:
     """A formula in pieces that may wrap: cut at gaps, then relations, then terms, until they are narrow enough."""
     if len(latex) <= widest:
         return (latex,)
-    return tuple(
-        latex[start:end] and prefix + latex[start:end]
-        for prefix, start, end in _cuts(latex.translate(ANY_DIGIT), widest)
-    )
+    cuts = _cuts(_in_zeros(latex), widest)
+    return tuple([prefix + latex[start:end] if end else GAP for prefix, start, end in cuts])
 
 
 @lru_cache(maxsize=4096)
@@ -110,12 +108,13 @@ def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:
     """Where one piece stops and the next resumes. Nothing breaks inside braces or a pair of stretched brackets."""
     depth = brackets = relations = 0
     for match in TOKEN.finditer(latex):
-        token, before = match[0], latex[: match.start()].rstrip()
-        if token in ("{", r"\begin") or re.match(r"\\left\b", token):
+        token = match[0]
+        if token in ("{", r"\begin") or match["side"] == "left":
             depth += 1
-        elif token in ("}", r"\end") or re.match(r"\\right\b", token):
+        elif token in ("}", r"\end") or match["side"] == "right":
             depth -= 1
         elif depth == 0:
+            before = latex[: match.start()].rstrip()
             brackets += (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
             relations += token in RELATIONS and brackets == 0
             if token in GAPS and level == brackets == 0:
@@ -124,7 +123,7 @@ def _breaks(latex: str, level: int) -> Iterator[tuple[int, int]]:
                 yield match.end(), match.end()
             elif (
                 (level == 1 and token in RELATIONS and brackets == 0 and (relations > 1 or width(before) > 20))
-                or (level == 2 and token in "+-" and OPERAND.search(before) and not NO_OPERAND.search(before))
+                or (level == 2 and token in "+-" and OPERAND.search(before[-2:]) and not NO_OPERAND.search(before))
                 or (level == 3 and token in (r"\cdot", r"\times"))
             ):
                 yield match.start(), match.start()

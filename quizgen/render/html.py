@@ -1,7 +1,7 @@
 """Blocks as HTML."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -9,12 +9,14 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.render import formulas
-from quizgen.render.blocks import INLINE_PICTURE, Block, Display, Picture, parser
+from quizgen.render.blocks import Block, Display, Picture, parser, without_formulas
 from quizgen.render.text_math import unicode_math
 
 PHONE_WIDTH = 34
-BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)”，。；：？）、](?!</span>)")
+BEFORE_PUNCTUATION = re.compile(r"<math>(?>.*?</math>)[.,;:?)”，。；：？）、]")
 PRIMED = re.compile(r"<msup>(<mi\b[^>]*>[^<]*</mi>)<mo>′</mo></msup>")
+EDGE = "\0"
+"""Stands on each side of a formula. The parser lets none through from a text."""
 TAGS = {"table_open": '<div class="wide"><table class="data">', "table_close": "</table></div>"}
 
 
@@ -22,11 +24,11 @@ class Html:
     """Math is MathML, and figures are inside the page, so that it needs no script and no network."""
 
     def math(self, latex: str) -> str:
-        return "<wbr>".join(_mathml(piece) if piece else " " for piece in formulas.pieces(latex, PHONE_WIDTH))
+        return "<wbr>".join([_mathml(piece, False) if piece else " " for piece in formulas.pieces(latex, PHONE_WIDTH)])
 
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)
-        shown = "".join(_mathml(piece, True) if piece else "</span><span>" for piece in pieces)
+        shown = "".join([_mathml(piece, True) if piece else "</span><span>" for piece in pieces])
         inline = shown.replace('display="block"', 'displaystyle="true"')
         return f'<div class="formula"><span>{inline}</span></div>'
 
@@ -46,7 +48,7 @@ class Html:
         return Markup("\n".join(map(self._block, blocks)))
 
     def inline(self, markdown: str) -> Markup:
-        return Markup(_remembered(_inline, markdown)(self, markdown))
+        return (_kept if _can_be_kept(markdown) else _convert)(self, markdown, True)
 
     def spoken(self, markdown: str) -> str:
         """Inline Markdown as plain text, for an attribute."""
@@ -55,16 +57,17 @@ class Html:
     def _block(self, block: Block) -> str:
         if isinstance(block, Display):
             return self.display(block.latex)
-        return self.picture(block) if isinstance(block, Picture) else _remembered(_prose, block)(self, block)
+        if isinstance(block, Picture):
+            return self.picture(block)
+        return (_kept if _can_be_kept(block) else _convert)(self, block, False)
 
 
-def _remembered(convert: Any, markdown: str) -> Callable[[Html, str], str]:
+def _can_be_kept(markdown: str) -> bool:
     """Text with a picture is converted each time, as a writer may have to collect the picture's file."""
-    chosen: Callable[[Html, str], str] = convert.__wrapped__ if INLINE_PICTURE.search(markdown) else convert
-    return chosen
+    return "](picture:" not in markdown
 
 
-def _mathml(latex: str, display: bool = False) -> str:
+def _mathml(latex: str, display: bool) -> str:
     """The prime is a raised glyph already, which browsers would shrink and raise again."""
     markup = formulas.mathml(latex, display)
     return PRIMED.sub(r'<mrow>\1<mo lspace="0.08em" rspace="0">′</mo></mrow>', markup) if "′" in markup else markup
@@ -78,19 +81,25 @@ def plain(markdown: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
-def _prose(writer: Html, markdown: str) -> str:
-    return _tokens(writer, parser().parse(markdown))
+def _convert(writer: Html, markdown: str, is_inline: bool) -> Markup:
+    text, found = without_formulas(markdown)
+    pieces = list((_frame if _can_be_kept(text) else _frame.__wrapped__)(writer, text, is_inline))
+    pieces[1::2] = [writer.math(found[int(formula)] if found else formula) for formula in pieces[1::2]]
+    return Markup(BEFORE_PUNCTUATION.sub(lambda tied: f'<span class="tied">{tied[0]}</span>', "".join(pieces)))
+
+
+_kept = lru_cache(maxsize=4096)(_convert)
 
 
 @lru_cache(maxsize=4096)
-def _inline(writer: Html, markdown: str) -> str:
-    return _tokens(writer, parser().parseInline(markdown))
+def _frame(writer: Html, markdown: str, is_inline: bool) -> tuple[str, ...]:
+    """HTML and the LaTeX of its formulas, in turn."""
+    tokens = parser().parseInline(markdown) if is_inline else parser().parse(markdown)
+    return tuple(_tokens(writer, tokens).split(EDGE))
 
 
 def _tokens(writer: Html, tokens: Iterable[Any]) -> str:
-    html = "".join(_token(writer, token) for token in tokens if not token.hidden)
-    return BEFORE_PUNCTUATION.sub(r'<span class="tied">\g<0></span>', html)
+    return "".join(_token(writer, token) for token in tokens if not token.hidden)
 
 
 def _token(writer: Html, token: Any) -> str:
@@ -100,9 +109,9 @@ def _token(writer: Html, token: Any) -> str:
         case "text":
             return escape(token.content, quote=False)
         case "math_inline":
-            return writer.math(token.content)
+            return f"{EDGE}{token.content}{EDGE}"
         case "picture":
-            return str(writer.image(token.meta["picture"]))
+            return str(writer.image(token.meta["picture"])).replace(EDGE, "")
         case "code_inline":
             return f"<code>{escape(token.content, quote=False)}</code>"
         case "softbreak":

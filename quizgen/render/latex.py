@@ -1,6 +1,7 @@
 """The filters and functions with which templates print values."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from quizgen.answers import numbers
@@ -23,6 +24,8 @@ def _python(value: Any) -> Any:
 
 def num(value: Any, style: str = "num") -> str:
     """A number, polynomial, formula or word. The `style` "frac" prefers fractions, and "dec" rounds to four digits."""
+    if type(value) is Fraction:
+        return STYLES[style](value)
     if isinstance(value, str):
         return text_latex(value)
     if isinstance(value, Root) and style != "dec":
@@ -86,12 +89,12 @@ def col(values: Iterable[Real], style: str = "num") -> str:
 
 def product(*values: Real, style: str = "num") -> str:
     """a · b · c"""
-    return r" \cdot ".join(factor(value, style) for value in values)
+    return r" \cdot ".join([factor(value, style) for value in values])
 
 
 def products(*rows: Iterable[Real], style: str = "num") -> str:
     """a₁ · b₁ + a₂ · b₂ + …, from rows of equal length."""
-    return " + ".join(product(*values, style=style) for values in zip(*rows, strict=True)) or "0"
+    return " + ".join([product(*values, style=style) for values in zip(*rows, strict=True)]) or "0"
 
 
 def plus(values: Iterable[Real], style: str = "num") -> str:

@@ -14,6 +14,7 @@ from quizgen.files import remembered
 from quizgen.render import answer_boxes, latex
 from quizgen.render.hint_tags import HintTags
 from quizgen.render.template_cache import template_cache
+from quizgen.render.template_calls import DirectCalls, remembered_call
 
 SYNTAX: dict[str, Any] = {
     "variable_start_string": "<<",
@@ -40,8 +41,9 @@ class Templates:
             bytecode_cache=template_cache(),
             **SYNTAX,
         )
+        self.environment.context_class = DirectCalls
         self.environment.policies["ext.i18n.trimmed"] = True
-        self.environment.globals["gettext"] = self.translate
+        self.environment.globals |= {"gettext": self.translate, "remembered": remembered_call}
         # Compiled templates serve every language, and Jinja compiles in a constant's value unless a filter takes the context.
         self.environment.filters |= latex.FILTERS | {
             "say": pass_context(lambda _, value: self.say(value)),
@@ -57,6 +59,11 @@ class Templates:
     def render(self, name: str, /, **values: object) -> str:
         with self._blaming(name):
             return str(self.environment.get_template(name).render(values))
+
+    def encoded(self, name: str, /, **values: object) -> bytes:
+        """A page as UTF-8. Joined as text, its font would first be widened to four bytes a character."""
+        with self._blaming(name):
+            return b"".join(map(str.encode, self.environment.get_template(name).generate(values)))
 
     def call(self, name: str, macro: str, *arguments: object) -> str:
         with self._blaming(name):

@@ -5,7 +5,7 @@ import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ from quizgen.papers.points import points_text
 from quizgen.papers.question import Question
 from quizgen.render import blocks, final_answers, forms, graphs, own_pictures, plots
 from quizgen.render.blocks import Block, Picture
-from quizgen.render.forms import BoxGrid
+from quizgen.render.forms import BoxGrid, InputTable
 from quizgen.render.html import plain
 from quizgen.render.templating import Templates
 from quizgen.render.worked_values import WorkedValues
@@ -77,9 +77,10 @@ class QuestionView:
 
     def with_pictures(self, markdown: str) -> str:
         """Markdown of the exercise or its problem, with the pictures that it names."""
-        return own_pictures.with_pictures(
-            markdown, partial(own_pictures.picture_of, self.question, self.templates.folders)
-        )
+        return own_pictures.with_pictures(markdown, self._picture_file)
+
+    def _picture_file(self, name: str) -> Path:
+        return own_pictures.picture_of(self.question, self.templates.folders, name)
 
     @property
     def points(self) -> str:
@@ -176,10 +177,9 @@ class QuestionView:
         """The label of each mistake that shows here, and the first wrong value that it gives."""
         problem, found = self.question.problem, []
         parts = {view.part.name: view for view in self.parts}
+        possible = problem.mistakes
         for n, mistake in enumerate(problem.exercise.mistakes, 1):
-            wrong = (
-                drawing.wrong_steps(problem, mistake, self.question.calculated) if mistake in problem.mistakes else {}
-            )
+            wrong = drawing.wrong_steps(problem, mistake, self.question.calculated) if mistake in possible else {}
             for (name, index), value in list(wrong.items())[:1]:
                 part = parts[name].part
                 cell = f"{self.templates.say(part.cell_name(index))} = " if part.axes and part.symbol else ""
@@ -219,7 +219,7 @@ class PartView:
     def label(self) -> str:
         return f"({self.letter})" if self.letter else ""
 
-    @property
+    @cached_property
     def prompt(self) -> str:
         return self._say(self.part.prompt)
 
@@ -247,7 +247,7 @@ class PartView:
             return f"–/{points_text(self.worth)}"
         return f"{points_text(self.worth * self.owner.marks.parts[self.part.name].share(self.owner.policy))}/{points_text(self.worth)}"
 
-    @property
+    @cached_property
     def instruction(self) -> str:
         notes = [
             self.part.kind.instruction(),
@@ -269,12 +269,12 @@ class PartView:
         share = question.weights[self.part.name] / sum(weights) if any(weights) else 1 / len(weights)
         return max(float(share * self.owner.space), 1.2 if question.framing.space is not None else 2.5)
 
-    @property
+    @cached_property
     def typing_hint(self) -> str:
         hint = self.part.kind.typing_hint()
         return self._say(hint) if hint else ""
 
-    @property
+    @cached_property
     def choices(self) -> Sequence[tuple[str, str]]:
         kind = self.part.kind
         inner = kind.member if isinstance(kind, Subset) else kind.item if isinstance(kind, RowKind) else kind
@@ -282,7 +282,7 @@ class PartView:
             [(letter, self._say(text)) for letter, text in inner.options.items()] if isinstance(inner, Choice) else []
         )
 
-    @property
+    @cached_property
     def control(self) -> str:
         """How a page takes the answer: `radio`, `checkbox`, `prose` or `boxes`."""
         if isinstance(self.part.kind, Prose):
@@ -299,9 +299,15 @@ class PartView:
     def whole_blank(self) -> BoxGrid:
         return forms.whole_blank(self.part, self._blank_length, self._say)
 
+    @cached_property
+    def input_table(self) -> InputTable:
+        grid = self.whole_blank
+        steps = tuple([tuple([self.step_name(box.step) for box in boxes]) for _, boxes in grid.rows])
+        return InputTable(self.name, self.label, self.prompt, self.part.is_run, grid, steps)
+
     def box_name(self, row: str, column: str) -> str:
-        """What a screen reader calls the box under these headings."""
-        return f"{self.label} {', '.join(filter(None, (row, column))) or self.prompt}".strip()
+        """Instructors' copies of `macros.html.j2` ask for this."""
+        return self.input_table.box_name(row, column)
 
     @property
     def box_headings(self) -> dict[str, str]:
@@ -323,7 +329,7 @@ class PartView:
     def _blank_length(self) -> int:
         return self._length(self.owner.question.problem.sketch.cells(self.part.name)) if self.part.is_run else 0
 
-    @property
+    @cached_property
     def key(self) -> list[BoxGrid]:
         return [] if self.control == "prose" else forms.filled(self.part, self._key, self._length(self._key), self._say)
 

@@ -21,7 +21,7 @@ EQUALS = re.compile(r"=(?![^()]*\))")
 """Not the one in P(y = 1)."""
 MATRIX = re.compile(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}")
 SPACE = re.compile(r"\\(?<!\\\\) ")
-LONE_SCRIPT = re.compile(r"(?<=[_^])\{(\w)\}")
+LONE_SCRIPT = re.compile(r"\{(?<=[_^]\{)(\w)\}")
 
 Forms = Collection[str]
 """The ways in which one value may be printed."""
@@ -29,7 +29,7 @@ Forms = Collection[str]
 
 class WorkedValues:
     def __init__(self, solution: Sequence[Block]) -> None:
-        self._formulas = [_bare(block.latex) for block in solution if isinstance(block, Display)]
+        self._formulas = _bare("\n".join([block.latex for block in solution if isinstance(block, Display)]))
         self._prose = [block for block in solution if isinstance(block, str)]
 
     def shows(self, part: Part, key: Mapping[Index, Any]) -> bool:
@@ -50,19 +50,17 @@ class WorkedValues:
     def _results(self) -> dict[str, set[str]]:
         """The result of each equation, exact and rounded, by its first side."""
         results: dict[str, set[str]] = {}
-        for formula in self._formulas:
-            for equation in GAP.split(formula):
-                first, *sides = EQUALS.split(equation.replace(APPROXIMATELY, "=≈"))
-                ends = sides[-2:] if sides and sides[-1].startswith("≈") else sides[-1:]
-                results.setdefault(first, set()).update(end.removeprefix("≈") for end in ends)
+        for equation in GAP.sub("\n", self._formulas).replace(APPROXIMATELY, "=≈").split("\n"):
+            first, *sides = EQUALS.split(equation)
+            if sides:
+                ends = sides[-2:] if sides[-1].startswith("≈") else sides[-1:]
+                results.setdefault(first, set()).update([end.removeprefix("≈") for end in ends])
         return results
 
     @cached_property
     def _tables(self) -> list[list[list[str]]]:
         """The cells of each matrix, and of each table below its header."""
-        matrices = [
-            [row.split("&") for row in body.split(r"\\")] for text in self._formulas for body in MATRIX.findall(text)
-        ]
+        matrices = [[row.split("&") for row in body.split(r"\\")] for body in MATRIX.findall(self._formulas)]
         tables = [
             [[_bare(cell).strip("$") for cell in line.strip("|").split("|")] for line in text.split("\n")[2:]]
             for text in self._prose
@@ -73,7 +71,8 @@ class WorkedValues:
 
 def _bare(latex: str) -> str:
     """Without the spaces and braces that make no difference in print."""
-    return LONE_SCRIPT.sub(r"\1", SPACE.sub("", latex).replace(" ", ""))
+    text = SPACE.sub("", latex).replace(" ", "")
+    return "".join(LONE_SCRIPT.split(text))
 
 
 def _forms(kind: Kind, value: Any) -> Iterator[str]:
