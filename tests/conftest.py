@@ -1,14 +1,47 @@
+import gc
 import os
+import pickle
 import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
 from practice_support import address, app, client, page, progress  # noqa: F401 (fixtures)
 
+from quizgen import parallel
 from quizgen.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+"""The first has no windows or toolbars, so a tab costs it less than half."""
+
+
+def pytest_configure():
+    """The test processes start after this. They fill the cores, so a library's own threads would only spin."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    parallel.collect_garbage_seldom()
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def pools_only_on_request(monkeypatch):
+    """Work for one process a core is done in this one, but pickled as if it were sent. A stated number is honoured."""
+    spread = parallel.Workers.map
+
+    def sent(value):
+        return pickle.loads(pickle.dumps(value))
+
+    def in_turn(workers, task, items, label):
+        if workers.count or len(items) < parallel.FEWEST_FOR_A_POOL:
+            return spread(workers, task, items, label)
+        return map(sent, spread(replace(workers, count=1), sent(task), sent(items), label))
+
+    monkeypatch.setattr(parallel.Workers, "map", in_turn)
 
 
 @pytest.fixture
@@ -33,9 +66,9 @@ def chinese_font():
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    executable = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not executable:
-        _missing("no Chromium is installed (Debian: chromium), so the browser tests cannot run")
+        _missing("no Chromium is installed (Debian: chromium-headless-shell), so the browser tests cannot run")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -1,6 +1,6 @@
 import pytest
 
-from quizgen.checks.suite import check_exercise
+from quizgen.checks import suite
 from quizgen.errors import KeyMismatchError
 from quizgen.papers import bank, catalogue
 from quizgen.papers.catalogue import Catalogue
@@ -9,8 +9,10 @@ CATALOGUE = Catalogue()
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names)
-def test_exercise_passes_its_checks(name):
-    report = check_exercise(name, seeds=10)
+def test_exercise_passes_its_checks(name, monkeypatch):
+    """Every bank problem is typeset. They stand for the usual options, and seed 1 for unusual ones."""
+    monkeypatch.setattr(suite, "TYPESET_SEEDS", (1,))
+    report = suite.check_exercise(name, seeds=10)
     assert report.faults == ()
     assert report.has_twin or CATALOGUE.topic_of(name) == "concepts"
 

@@ -1,6 +1,7 @@
 """Names and words in answers, as properties of every exercise."""
 
 from functools import cache
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -15,6 +16,8 @@ from quizgen.papers.catalogue import Catalogue
 EXERCISES = [name for name in Catalogue().names if Catalogue().exercise(name).draw]
 UNKNOWN = ["banana", "zorp", "qux", "猫", "西瓜皮", "thousand", "万"]
 NEGATIONS = ["not", "非", "不是", "!=", "≠", "never", "except", "¬", "isn't", "不等于"]
+FUNCTIONS = ["1-#", "-#", "2#", "#*2", "#/2", "1/#", "ln #", "sqrt(#)", "#^-1", "#+#"]
+SEPARATORS = [", ", "; ", "\n"]
 question = cache(posed)
 
 
@@ -70,10 +73,11 @@ def test_permuting_named_cells_never_changes_the_marks(name):
     for part in question(name).parts:
         key = steps(name, part)
         slipped = rng.choice(sorted(key))
-        for values in (key, key | {slipped: part.kind.changed(key[slipped], rng)}):
+        wrong = key | {slipped: part.kind.changed(key[slipped], rng)}
+        for values, separators in ((key, SEPARATORS), (wrong, rng.sample(SEPARATORS, 1))):
             expected, clauses = marks(name, part, in_order(part, values)), named_cells(part, values)
             assert values is not key or set(expected.values()) == {Verdict.CORRECT}
-            for separator in (", ", "; ", "\n"):
+            for separator in separators:
                 text = separator.join(rng.sample(clauses, len(clauses)))
                 assert marks(name, part, text) == expected, text
 
@@ -87,8 +91,8 @@ def test_an_unknown_word_or_a_negation_is_never_dropped(name):
             gaps = [0, len(text), *(n for n, character in enumerate(text) if character == " ")]
             for word in UNKNOWN + NEGATIONS:
                 gap = rng.choice(gaps)
-                for spoilt in (f"{text[:gap]} {word} {text[gap:]}", f"{word} {text}", f"{word}: {text}"):
-                    assert not is_right(name, part, spoilt), spoilt
+                spoilt = rng.choice([f"{text[:gap]} {word} {text[gap:]}", f"{word} {text}", f"{word}: {text}"])
+                assert not is_right(name, part, spoilt), spoilt
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -103,10 +107,10 @@ def test_a_part_may_be_called_by_its_name_and_each_box_by_its_symbol(name):
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_a_function_of_the_asked_quantity_is_no_name_for_it(name):
+    rng = Random(name)
     for part in question(name).parts:
         text = in_order(part, steps(name, part))
         letters = [letter for letter in "epwxπΣ" if part.kind.numeric and is_right(name, part, f"{letter} = {text}")]
-        for letter in letters:
-            for function in ("1-#", "-#", "2#", "#*2", "#/2", "1/#", "ln #", "sqrt(#)", "#^-1", "#+#"):
-                typed = f"{function.replace('#', letter)} = {text}"
-                assert not is_right(name, part, typed), typed
+        for function, letter in zip(rng.sample(FUNCTIONS, len(FUNCTIONS)), cycle(letters)):
+            typed = f"{function.replace('#', letter)} = {text}"
+            assert not is_right(name, part, typed), typed

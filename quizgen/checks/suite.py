@@ -33,8 +33,8 @@ LARGEST_DRAWN = 10_000
 LARGEST_DRAWN_DENOMINATOR = 1000
 PLAIN_CHANGE = 0.25
 """Where terms cancel, honest rounding can reach a smaller one. The fairness benchmark counts how often."""
-TYPESET_SEEDS = 3
-"""The first seeds, and each bank problem's, go all the way to PDF, figures included."""
+TYPESET_SEEDS = (0, 1, 2)
+"""These seeds, and each bank problem's, go all the way to PDF, figures included."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def check_exercise(name: str, seeds: int, catalogue: Catalogue = Catalogue(), wo
     cases = [(source, 0, True) for source in banked]
     for seed in range(seeds if exercise.draw or banked else 0):
         source = Source(name, _options(catalogue, name, seed)) if exercise.draw else banked[seed % len(banked)]
-        cases.append((source, seed, seed < TYPESET_SEEDS))
+        cases.append((source, seed, seed in TYPESET_SEEDS))
     trials = list(workers.map(partial(_trial, catalogue), cases, name))
     faults = [fault for trial in trials for fault in trial.faults]
     drawn = [trial for trial, (source, _, _) in zip(trials, cases, strict=True) if source.given is None and trial.key]

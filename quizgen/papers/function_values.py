@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, islice
 from random import Random
 from typing import Any
@@ -35,6 +36,7 @@ Arguments = dict[str, dict[str, Real]]
 """For each function, the arguments that it is looked up at, by their first three digits."""
 
 
+@lru_cache(maxsize=1)  # Its decoys take many draws, and the checks ask for it in each language.
 def function_values(problem: Problem) -> dict[str, list[tuple[Real, float]]]:
     """For each function that the solution needs, arguments and values in rising order."""
     real, rng = _arguments(problem), Random(repr(plain_given(problem.given)))
