@@ -38,6 +38,7 @@ def unit(value: float, digits: int) -> float:
     return 10.0 ** (math.floor(math.log10(abs(value)) + 1e-12) - digits + 1) if value and math.isfinite(value) else 0.0
 
 
+@lru_cache(maxsize=4096, typed=True)
 def tolerance(target: float, digits: int) -> float:
     """How far an entry may lie from `target`: at three digits, 0.5% or one unit of the third."""
     if not math.isfinite(target):
@@ -62,7 +63,8 @@ def is_rounding(value: float, target: float, step: float) -> bool:
 
 def fewest_digits(value: Real) -> int | None:
     """The significant digits of the shortest decimal that is `value`; `None` if there is no short one."""
-    return next((digits for digits in range(1, LONGEST_DECIMAL + 1) if has_digits(float(value), digits)), None)
+    number = float(value)
+    return next((digits for digits in range(1, LONGEST_DECIMAL + 1) if has_digits(number, digits)), None)
 
 
 def decimal_step(value: float, digits: int) -> float:

@@ -46,7 +46,7 @@ class Number(Kind):
         entered, wanted = float(value), float(target)
         if entered == wanted and not self.exact:
             return True
-        if self.exact or (is_whole(value) and is_whole(target) and abs(wanted) < 10**digits):
+        if self.exact or (wanted.is_integer() and is_whole(value) and is_whole(target) and abs(wanted) < 10**digits):
             return bool(value == target) if is_whole(target) else math.isclose(entered, wanted, rel_tol=1e-10)
         return abs(entered - wanted) <= tolerance(wanted, digits) or max(abs(entered), abs(wanted)) < self.negligible
 

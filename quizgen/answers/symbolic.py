@@ -1,6 +1,7 @@
 """Answers in the variables x₁ … xₙ: polynomials, equations of surfaces, and other functions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -9,11 +10,12 @@ from quizgen.answers.entry import Entry
 from quizgen.answers.formula import Formula
 from quizgen.answers.kind import SMALLEST_SLIP, Kind
 from quizgen.answers.numbers import Real, decimal, tolerance
-from quizgen.answers.numeric import Direction, Number, Vector
+from quizgen.answers.numeric import Direction, Number, Vector, items_of
 from quizgen.answers.polynomial import Polynomial, Powers, monomial_latex
 from quizgen.messages import Math, Message
 
 ALPHA = ("a", "α", "alpha", "λ", "lambda")
+ZERO = Fraction(0)
 
 
 class Expression(Kind):
@@ -37,7 +39,7 @@ class Expression(Kind):
         """The coefficients of each polynomial, over the monomials that any of them has."""
         terms = [getattr(polynomial, "terms", polynomial) for polynomial in polynomials]
         monomials = sorted({(0,) * self.size}.union(*terms))
-        return [[each.get(powers, Fraction(0)) for powers in monomials] for each in terms]
+        return [[each.get(powers, ZERO) for powers in monomials] for each in terms]
 
     def matches(self, value: Polynomial, target: Polynomial, digits: int) -> bool:
         entered, wanted = self.aligned(value, target)
@@ -57,7 +59,8 @@ class Expression(Kind):
 
     def is_coarse(self, entry: Entry, target: Polynomial, digits: int) -> bool:
         entered, wanted = self.aligned(entry.value, target)
-        return self.coefficients.is_coarse(Entry(entered, entry.text), wanted, digits)
+        row = Entry(entered, entry.text)
+        return self.coefficients.is_coarse(replace(row, items=tuple(items_of(row))), wanted, digits)
 
     def is_possible(self, value: Polynomial) -> bool:
         return value.degree > 0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -58,7 +59,11 @@ class Given:
         """Each class's mean and covariance."""
         if self.classes is None:
             return list(zip(self.means, self.covariances, strict=True))
-        return [(qg.mean(x), qg.scatter(x, qg.mean(x)) / (len(x) - (options.divisor == "n-1"))) for x in self.classes]
+        return [(m, S / (count - (options.divisor == "n-1"))) for count, m, S in self._moments]
+
+    @cached_property
+    def _moments(self) -> list[tuple[int, qg.Array, qg.Array]]:
+        return [(len(x), qg.mean(x), qg.scatter(x, qg.mean(x))) for x in self.classes or ()]
 
 
 def _from_points(given: Given, options: Options) -> bool:
