@@ -67,7 +67,7 @@ class Replay(Work):
         """The first missing row of each run that ends early."""
         self._slip: Place | None = None
         self._awaited: set[Place] = set()
-        self._choices_read: set[Fork] = set()
+        self._choices_read: list[tuple[Fork, list[Any]]] = []
         self._bars_read: set[Place] = set()
         self._matches: list[tuple[Any, Any]] = []
         """Each value that was matched, as written and in full."""
@@ -90,10 +90,15 @@ class Replay(Work):
         return (
             ours.entries is theirs.entries
             and ours.lengths == theirs.lengths
-            and all(ours.choices.get(fork) == theirs.choices.get(fork) for fork in self._choices_read)
+            and all(self._goes_alike(theirs, fork, ways) for fork, ways in self._choices_read)
             and self._bars_read.isdisjoint(ours.barred ^ theirs.barred)
             and (self.keeps_digits == other.keeps_digits or all(starmap(_are_identical, self._matches)))
         )
+
+    def _goes_alike(self, other: Transcript, fork: Fork, ways: list[Any]) -> bool:
+        """Whether `other` takes the same way, or one that leads to the very value that this took for want of a choice."""
+        ours, theirs = self.transcript.choices.get(fork), other.choices.get(fork)
+        return ours == theirs or (ours is None and _are_identical(ways[0], ways[(theirs or 0) % len(ways)]))
 
     def record(self, place: Place, value: Any, also: Alternatives, nearest: Nearest | None) -> Any:
         result = self.trace.steps[place] = self.settle(place, value, also, nearest)
@@ -163,22 +168,18 @@ class Replay(Work):
     def resume(self, position: T, others: Iterable[T]) -> T:
         if self._slip is None:
             return position
-        ways = [position, *(other for other in others if other != position)]
-        return ways[self._way(("resume", self._slip), len(ways))]
+        return self._way(("resume", self._slip), [position, *(other for other in others if other != position)])
 
     def _chosen(self, place: Place, values: list[Any]) -> Any:
         """Which of a step's right values the student took, unseen. Formulas that agree leave nothing to choose."""
-        if self._choice(("choice", place)) is None and all(are_alike(values[0], other) for other in values[1:]):
-            return values[0]
-        return values[self._way(("choice", place), len(values))]
+        is_open = ("choice", place) in self.transcript.choices or not all(are_alike(values[0], v) for v in values[1:])
+        return self._way(("choice", place), values, is_open=is_open)
 
-    def _way(self, fork: Fork, ways: int) -> int:
-        self.forks[fork] = ways
-        return (self._choice(fork) or 0) % ways
-
-    def _choice(self, fork: Fork) -> int | None:
-        self._choices_read.add(fork)
-        return self.transcript.choices.get(fork)
+    def _way(self, fork: Fork, ways: list[T], *, is_open: bool = True) -> T:
+        self._choices_read.append((fork, ways))
+        if is_open:
+            self.forks[fork] = len(ways)
+        return ways[self.transcript.choices.get(fork, 0) % len(ways)]
 
     def _without_noise(self, place: Place, value: Any) -> Any:
         """`value`, with 0 for floating-point noise where the key has exactly 0."""
