@@ -4,11 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 Row = Sequence[Any]
 PICTURE_WIDTH = 520
 """In pixels."""
+CREATED = datetime(2000, 1, 1, tzinfo=UTC)
+"""The date in every workbook, so that the same cells give the same file."""
+UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def inert(text: str) -> str:
@@ -34,45 +38,46 @@ def as_xlsx(
 
     `pictures` are a column's position, and a PNG to stand in it for each row under the header.
     """
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook
 
-    workbook, beside_picture = Workbook(write_only=True), Alignment(wrap_text=True, vertical="center")
-    for title, rows in sheets.items():
-        sheet = workbook.create_sheet(title)
-        sheet.freeze_panes = f"{get_column_letter(frozen_columns + 1)}{header + 2}"
-        for n, column in enumerate(zip(*rows[header : header + 50], strict=False), 1):
-            longest = max(len(line) for value in column for line in str(value).split("\n"))
-            sheet.column_dimensions[get_column_letter(n)].width = min(24 if pictures else 60, max(10, longest + 3))
-        if pictures:
-            _add_pictures(sheet, get_column_letter(pictures[0] + 1), header + 2, pictures[1])
-        for position, row in enumerate(rows):
-            cells = list(row)
-            for n, value in enumerate(row):
-                if isinstance(value, str):
-                    cells[n] = WriteOnlyCell(
-                        sheet, re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", " ", value) or None
-                    )
-                    cells[n].number_format, cells[n].data_type = "@", "s" if value else "n"
-                    if position == header:
-                        cells[n].font, cells[n].alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-                    elif pictures and position > header:
-                        cells[n].alignment = beside_picture
-            sheet.append(cells)
     file = io.BytesIO()
-    workbook.save(file)
+    workbook, text = Workbook(file, {"in_memory": True}), {"num_format": "@"}
+    workbook.set_properties({"created": CREATED})
+    above = workbook.add_format(text)
+    heading = workbook.add_format(text | {"bold": True, "text_wrap": True, "valign": "top"})
+    below = workbook.add_format(text | {"text_wrap": True, "valign": "vcenter"}) if pictures else above
+    for title, rows in sheets.items():
+        sheet = workbook.add_worksheet(title)
+        sheet.freeze_panes(header + 1, frozen_columns)
+        for n, column in enumerate(zip(*rows[header : header + 50], strict=False)):
+            longest = max(len(line) for value in column for line in str(value).split("\n"))
+            sheet.set_column(n, n, min(24 if pictures else 60, max(10, longest + 3)))
+        if pictures:
+            _add_pictures(sheet, pictures[0], header + 1, pictures[1])
+        for position, row in enumerate(rows):
+            style = above if position < header else heading if position == header else below
+            for n, value in enumerate(row):
+                if value == "":
+                    sheet.write_blank(position, n, None, style)
+                elif isinstance(value, str):
+                    sheet.write_string(position, n, _cell_text(value), style)
+                elif value is not None:
+                    sheet.write_number(position, n, value)
+    workbook.close()
     return file.getvalue()
 
 
-def _add_pictures(sheet: Any, column: str, first_row: int, pictures: Sequence[bytes]) -> None:
-    from openpyxl.drawing.image import Image
+def _cell_text(text: str) -> str:
+    """Some versions of XlsxWriter take a text that is wrapped in this tag for their own XML."""
+    return UNWRITABLE.sub(" ", text) + " " * text.endswith("</r>")
 
-    sheet.column_dimensions[column].width = PICTURE_WIDTH / 7 + 1  # In characters of seven pixels.
+
+def _add_pictures(sheet: Any, column: int, first_row: int, pictures: Sequence[bytes]) -> None:
+    from PIL import Image
+
+    sheet.set_column_pixels(column, column, PICTURE_WIDTH + 7)
     for row, data in enumerate(pictures, first_row):
-        image = Image(io.BytesIO(data))
-        scale = min(0.5, PICTURE_WIDTH / image.width)
-        image.width, image.height = image.width * scale, image.height * scale
-        sheet.row_dimensions[row].height = 0.75 * image.height + 9  # In points.
-        sheet.add_image(image, f"{column}{row}")
+        width, height = Image.open(io.BytesIO(data)).size
+        scale = min(0.5, PICTURE_WIDTH / width)
+        sheet.set_row_pixels(row, round(height * scale) + 12)
+        sheet.insert_image(row, column, "box.png", {"image_data": io.BytesIO(data), "x_scale": scale, "y_scale": scale})

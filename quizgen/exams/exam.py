@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -83,12 +83,12 @@ class Exam:
         return [variant.student for variant in self.variants if variant.student.id]
 
     @cached_property
-    def parts(self) -> list[list[str]]:
+    def parts(self) -> list[tuple[str, ...]]:
         """The parts that each question asks in any variant."""
         asked = [
             [stored["key"] for stored in alike] for alike in zip(*(v.questions for v in self.variants), strict=True)
         ]
-        return [list(dict.fromkeys(name for key in keys for name in key)) for keys in asked]
+        return [tuple(dict.fromkeys(name for key in keys for name in key)) for keys in asked]
 
     @cached_property
     def _assigned(self) -> dict[str, Variant]:
@@ -199,8 +199,20 @@ def instructor_folder(folder: Path) -> Path:
 
 def open_exam(folder: Path) -> Exam:
     path = instructor_folder(folder) / FILE
+    stored, variants, redrawn = _parsed(files.read_bytes(path, LARGEST_EXAM), path)
+    with at(path):
+        catalogue = Catalogue(own_folders(path.parent, stored.folders))
+        paper = restored_paper(stored.paper, stored.slots, stored.points, catalogue, path.parent)
+    exam = Exam(stored.id, stored.seed, paper, stored.fingerprint, stored.points, variants, redrawn=redrawn)
+    origin = stored.origin or Origin(options={"language": ("", paper.language)})
+    return replace(exam, batches=stored.batches or [len(variants)], prints=stored.prints, origin=origin)
+
+
+@lru_cache(maxsize=1)
+def _parsed(content: bytes, path: Path) -> tuple[_StoredExam, list[Variant], list[Variant]]:
+    """With its variants and those that were redrawn. A command opens an exam again whenever it takes the lock."""
     try:
-        data = json.loads(files.read_bytes(path, LARGEST_EXAM))
+        data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise _damaged(path, error) from None
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
@@ -212,9 +224,6 @@ def open_exam(folder: Path) -> Exam:
         raise _damaged(path, error) from None
     if any(len(variant.questions) != len(stored.points) for variant in (*stored.variants, *stored.redrawn)):
         raise _damaged(path, "a variant lacks a question")
-    with at(path):
-        catalogue = Catalogue(own_folders(path.parent, stored.folders))
-        paper = restored_paper(stored.paper, stored.slots, stored.points, catalogue, path.parent)
     variants, redrawn = (
         [
             Variant(variant.code, variant.student, list(map(_with_written_parts, raw["questions"])), variant.form)
@@ -222,9 +231,7 @@ def open_exam(folder: Path) -> Exam:
         ]
         for name in ("variants", "redrawn")
     )
-    exam = Exam(stored.id, stored.seed, paper, stored.fingerprint, stored.points, variants, redrawn=redrawn)
-    origin = stored.origin or Origin(options={"language": ("", paper.language)})
-    return replace(exam, batches=stored.batches or [len(variants)], prints=stored.prints, origin=origin)
+    return stored.model_copy(update={"variants": [], "redrawn": []}), variants, redrawn
 
 
 def _with_written_parts(stored: Stored) -> Stored:

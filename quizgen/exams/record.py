@@ -114,9 +114,18 @@ class ExamRecord:
             {**known.submissions, **{row["number"]: Submission(**row) for row in submissions}},
             [*known.scripts, *self._scripts(len(known.scripts))],
             [*known.decisions, *(Decision(**row) for row in self._rows("decision", after=len(known.decisions)))],
-            [(submission, Note(*note)) for submission, *note in self._rows("note")],
+            self._notes(),
             known.pages if len(known.pages) == self.extent[2] else self._pages(),
         )
+
+    def receipts(self) -> Entries:
+        """Only the submissions, their notes and their withdrawals. It is much quicker than `entries`."""
+        submissions = {row["number"]: Submission(**row) for row in self._rows("submission")}
+        withdrawals = self._database.execute("SELECT * FROM decision WHERE kind = 'withdrawal' ORDER BY rowid")
+        return Entries(submissions, [], [Decision(**row) for row in withdrawals], self._notes())
+
+    def _notes(self) -> list[tuple[int, Note]]:
+        return [(submission, Note(*note)) for submission, *note in self._rows("note")]
 
     def decisions(self, *kinds: str) -> list[Decision]:
         """Those of these kinds that have not been withdrawn, oldest first. It is much quicker than `entries`."""

@@ -1,7 +1,9 @@
 """All that the record holds on one student."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from quizgen.answers.fields import part_of
 from quizgen.errors import InputError
 from quizgen.exams.entries import Decision, Script
 from quizgen.exams.exam import Variant
@@ -14,6 +16,8 @@ from quizgen.grading.scanned_papers import ScannedPaper
 from quizgen.grading.scripts import HandIn
 
 ENTRIES = ("answer", "blank", "cross", "score", "share", "rubric", "comment")
+SPENT = ("variant", "name", "release")
+"""The kinds of decision that have no more to say once the record is sorted."""
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Dossier:
     student: Student
     is_enrolled: bool
     rows: list[HandIn] = field(default_factory=list)
-    """All that came in under their ID."""
+    """All that came in under their ID, but for repeats."""
     decisions: list[Decision] = field(default_factory=list)
     overrides: dict[int, Override] = field(default_factory=dict)
     rivals: list[HandIn] = field(default_factory=list)
@@ -65,6 +69,34 @@ class Dossier:
 
     def wait(self, kind: Concern, message: str, where: str = "") -> None:
         self.notes.append(waiting(kind, message, self.student.id, where))
+
+    def drop_repeats(self) -> None:
+        """Leave out what cannot bear on a mark, so that a table which is passed again changes only its edited rows' dossiers."""
+        self.rows, self.decisions = list(self._telling_rows()), list(self._telling_decisions())
+
+    def _telling_rows(self) -> Iterator[HandIn]:
+        """A repeat still tells if it holds a tick or a score, as the note on that names its place."""
+        seen = set()
+        for row in self.rows:
+            gist = row.script.student, row.script.variant, *row.script.responses.items()
+            if gist not in seen or row.paper or row.has_marks:
+                yield row
+            if not row.paper:
+                seen.add(gist)
+
+    def _telling_decisions(self) -> Iterator[Decision]:
+        """To say again that a box is blank adds nothing, unless something else was entered in its part meanwhile."""
+        sighted = {each.submission for each in self.decided("sighting")}
+        blanks: dict[str, set[tuple[str, str]]] = {}
+        for decision in (each for each in self.decisions if each.kind not in SPENT):
+            said = blanks.setdefault(part_of(decision.field), set())
+            if decision.kind != "blank" or decision.submission in sighted:
+                said.clear()
+            elif (decision.field, decision.value) in said:
+                continue
+            else:
+                said.add((decision.field, decision.value))
+            yield decision
 
 
 def described(row: HandIn) -> str:

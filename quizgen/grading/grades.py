@@ -24,10 +24,6 @@ from quizgen.grading.scan_results import box_results, page_results
 from quizgen.marking.marks import Marks
 from quizgen.papers.question import Question
 from quizgen.papers.verification import verify
-from quizgen.parallel import Workers
-
-Presenter = Callable[[StudentResult, Sequence[MarkedQuestion]], StudentResult]
-"""Called in the process that marked a script, while its solved questions are at hand."""
 
 
 @dataclass
@@ -60,17 +56,20 @@ class Worked:
     marks: dict[int, dict[str, Marks]] = field(default_factory=dict)
 
 
+def afresh(grader: "Grader", dossiers: Sequence[Dossier]) -> list[Outcome]:
+    return [replace(grader.outcome(dossier, {}), marked=[]) for dossier in dossiers]
+
+
 def grade(
     exam: Exam,
     entries: Entries,
     scheme: Scheme,
     overrides: Sequence[Override],
-    workers: Workers = Workers(),
-    present: Presenter | None = None,
+    outcomes_of: Callable[["Grader", Sequence[Dossier]], list[Outcome]] = afresh,
 ) -> Grading:
     registry = Registry(exam, entries, scheme, overrides)
-    grader = Grader(exam, scheme, registry.index, Rubrics(exam.paper, registry.entries.decisions), present)
-    outcomes = list(workers.map(grader, list(registry.dossiers.values()), "Grading"))
+    grader = Grader(exam, scheme, registry.index, Rubrics(exam.paper, registry.entries.decisions))
+    outcomes = outcomes_of(grader, list(registry.dossiers.values()))
     review = [*registry.notes, *(note for outcome in outcomes for note in outcome.notes)]
     results = Results([outcome.result for outcome in outcomes if outcome.result], review)
     pages = page_results(registry.entries, list(registry.dossiers.values()), set(results.waiting))
@@ -83,14 +82,12 @@ def grade(
 
 @dataclass(frozen=True)
 class Grader:
+    """An outcome must depend on nothing but these attributes and the dossier: it is kept for as long as they are the same."""
+
     exam: Exam
     scheme: Scheme
     index: KeyIndex
     rubrics: Rubrics
-    present: Presenter | None = None
-
-    def __call__(self, dossier: Dossier) -> Outcome:
-        return replace(self.outcome(dossier, {}), marked=[])
 
     def outcome(self, dossier: Dossier, papers: dict[str, Worked]) -> Outcome:
         """`papers` are those that have been worked for this exam and scheme, by code. This student's is added."""
@@ -134,8 +131,6 @@ class Grader:
             handed_in=dossier.handed_in,
             penalty=penalty,
         )
-        if self.present:
-            outcome.result = self.present(outcome.result, marked)
         return outcome
 
     def _marked(self, dossier: Dossier, variant: Variant, worked: Worked) -> list[MarkedQuestion]:

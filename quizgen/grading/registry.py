@@ -61,6 +61,8 @@ class Registry:
             elif dossier.rivalry:
                 dossier.notes.append(dossier.rivalry)
         self._question_shared_papers()
+        for dossier in self.dossiers.values():
+            dossier.drop_repeats()
 
     def dossier_of(self, typed: str) -> Dossier:
         if self.exam.student_key(typed) not in self.dossiers:

@@ -14,6 +14,11 @@ from quizgen.messages import Message
 MarkedBy = Literal["quizgen", "hand", "override", "nobody yet"]
 
 
+def _share_of(points: Fraction, share: Fraction) -> Fraction:
+    """Most shares are whole, and every report asks for them all again."""
+    return points if share == 1 else share * points
+
+
 @dataclass(frozen=True)
 class RubricMark:
     """A line of the rubric by which a part was marked. Its `text` is Markdown, and its `points` may be negative."""
@@ -39,7 +44,7 @@ class PartResult:
 
     @property
     def score(self) -> Fraction:
-        return self.share * self.points
+        return _share_of(self.points, self.share)
 
     def data(self) -> dict[str, Any]:
         remarks = {"comment": self.comment, "rubric": [line.data() for line in self.rubric]}
@@ -84,7 +89,7 @@ class QuestionResult:
 
     @property
     def score(self) -> Fraction:
-        return self.share * self.points
+        return _share_of(self.points, self.share)
 
     @property
     def by(self) -> str:

@@ -42,6 +42,11 @@ class HandIn:
         return bool(self.answers) or (self.paper is not None and not self.paper.is_blank)
 
     @property
+    def has_marks(self) -> bool:
+        """Whether it holds ticks, scores or comments, which count only in an instructor's file."""
+        return any(field not in self.answers and not is_blank(text) for field, text in self.script.responses.items())
+
+    @property
     def is_void(self) -> bool:
         """Whether it surely came too late to be taken."""
         return self.handed_in.is_refused and not self.handed_in.doubt

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from quizgen.exams.exam import Exam
@@ -22,6 +22,7 @@ IDENTIFIERS = {
     "email": r"^(your )?e ?mail\b|邮箱|电子邮件|電子郵件",
 }
 """The headings that may stand over what tells students apart, the likeliest first."""
+ANY_IDENTIFIER = re.compile("|".join(IDENTIFIERS.values()))
 NOT_AN_IDENTIFIER = re.compile(r"\b(date|year|status|type|expiry|expires|issued|verified)\b|日期|状态")
 DETAILS = {
     "name": r"^(your |full |student |student s )*name\d?$|姓名|^全名$|^名[称稱]$|what is your name",
@@ -78,7 +79,7 @@ class Column:
     holds: Holds = "answer"
     box: str = ""
 
-    @property
+    @cached_property
     def subject(self) -> str:
         """The question, part or box that it is about."""
         return ".".join(filter(None, [f"q{self.question}", self.part])) + self.box
@@ -91,15 +92,20 @@ class Column:
 def column_of(exam: Exam, heading: str) -> Column | None:
     """What the first part or mark that a heading mentions is. A part's own name comes before `score` and `comment`."""
     for number, name, box, *words in _mentions(heading):
-        if not 1 <= int(number) <= len(exam.parts):
-            continue
-        parts, word = exam.parts[int(number) - 1], "".join(words).lower()
-        if not _part(name, parts) and not word and not name.endswith("_"):
-            name, _, word = name.rpartition("_")
-        part, word = _part(name, parts), word.lower()
-        if word in SUFFIXES and (part or not name) and not (word and box):
-            return Column(int(number), part, SUFFIXES[word], box)
+        if 1 <= int(number) <= len(exam.parts) and (
+            column := _column(int(number), name, box, "".join(words), exam.parts[int(number) - 1])
+        ):
+            return column
     return None
+
+
+@lru_cache(maxsize=4096)
+def _column(number: int, name: str, box: str, word: str, parts: tuple[str, ...]) -> Column | None:
+    if not _part(name, parts) and not word and not name.endswith("_"):
+        name, _, word = name.rpartition("_")
+    part, word = _part(name, parts), word.lower()
+    is_known = word in SUFFIXES and (part or not name) and not (word and box)
+    return Column(number, part, SUFFIXES[word], box) if is_known else None
 
 
 def _part(typed: str, parts: Sequence[str]) -> str:
@@ -108,8 +114,10 @@ def _part(typed: str, parts: Sequence[str]) -> str:
 
 
 def _identifier(heading: str) -> str:
-    words = "" if NOT_AN_IDENTIFIER.search(_words(heading)) else _words(heading)
-    return next((kind for kind, pattern in IDENTIFIERS.items() if re.search(pattern, words)), "")
+    words = _words(heading)
+    if not ANY_IDENTIFIER.search(words) or NOT_AN_IDENTIFIER.search(words):
+        return ""
+    return next(kind for kind, pattern in IDENTIFIERS.items() if re.search(pattern, words))
 
 
 def _detail(heading: str) -> str:

@@ -1,6 +1,6 @@
 """Put handed-in files into an exam's record, and take them out of the grading."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from quizgen.errors import InputError
 from quizgen.exams import folder as exam_folder
-from quizgen.exams.entries import Contents, Decision, Submission
+from quizgen.exams.entries import Contents, Decision, Entries, Submission
 from quizgen.exams.exam import Exam, instructor_folder, open_exam
 from quizgen.exams.record import FILE, ExamRecord, locked_record, reading
 from quizgen.exams.review import Note
@@ -31,6 +31,32 @@ class Arrival:
     contents: Contents
     is_key: bool = False
     is_bad: bool = False
+
+
+def not_yet_filed(folder: Path, uploads: Sequence[Upload]) -> list[Upload]:
+    """Those that need reading: all but the readable files that count already, and that `file_arrivals` would pass over."""
+    if not uploads:
+        return []
+    with reading(instructor_folder(folder) / FILE) as record:
+        receipts = record.receipts()
+    bad = {number for number, note in receipts.notes if note.kind == "bad file"}
+    known = {(each.digest, each.is_own) for each in receipts.standing if each.number not in bad}
+    latest = _latest_versions(receipts)
+    changed = {
+        upload.origin
+        for upload in uploads
+        if (upload.digest, upload.is_own) not in known or _is_changed_back(upload, latest)
+    }
+    return [upload for upload in uploads if upload.origin in changed]
+
+
+def _latest_versions(receipts: Entries) -> dict[tuple[str, bool], str]:
+    return {(submission.origin, submission.is_own): submission.digest for submission in receipts.standing}
+
+
+def _is_changed_back(upload: Upload, latest: Mapping[tuple[str, bool], str]) -> bool:
+    """For a file whose contents the record has."""
+    return latest.get((upload.origin, upload.is_own), upload.digest) != upload.digest
 
 
 def read_uploads(exam: Exam, uploads: Iterable[Upload]) -> list[Arrival]:
@@ -102,19 +128,18 @@ def require_something_readable(arrivals: Sequence[Arrival]) -> None:
 
 def file_arrivals(record: ExamRecord, arrivals: Sequence[Arrival]) -> list[Note]:
     """Add the files that the record lacks, and say which were left out. A withdrawn one returns only if it is named."""
-    entries, notes = record.entries(), []
+    entries, notes = record.receipts(), []
     standing = {(submission.digest, submission.is_own) for submission in entries.standing}
     withdrawn = {entries.submissions[number].digest for number in entries.withdrawn} - {d for d, _ in standing}
-    latest = {(submission.origin, submission.is_own): submission.digest for submission in entries.standing}
+    latest = _latest_versions(entries)
     received = datetime.now(UTC).isoformat()
     for arrival in arrivals:
         upload = arrival.upload
-        is_changed_back = latest.get((upload.origin, upload.is_own), upload.digest) != upload.digest
         if arrival.is_key:
             notes.append(Note("file left out", "This is the exam's key, not anybody's answers.", where=upload.name))
         elif upload.digest in withdrawn and not upload.is_named:
             notes.append(Note("file left out", "This was withdrawn; name it to count it again.", where=upload.name))
-        elif (upload.digest, upload.is_own) not in standing or is_changed_back:
+        elif (upload.digest, upload.is_own) not in standing or _is_changed_back(upload, latest):
             latest[upload.origin, upload.is_own] = upload.digest
             standing.add((upload.digest, upload.is_own))
             record.submit(
@@ -138,7 +163,7 @@ class Withdrawal:
 
 
 def withdraw(record: ExamRecord, what: str, reason: str) -> Withdrawal:
-    entries = record.entries()
+    entries = record.receipts()
     named = _named(entries.files, entries.withdrawn, what)
     standing = [submission for submission in entries.standing if not submission.marker]
     if not named:

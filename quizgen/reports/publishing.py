@@ -1,6 +1,6 @@
 """Put a run's files into `results/`, replacing and removing only what quizgen wrote there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
@@ -20,9 +20,14 @@ Written = set[tuple[str, str]]
 """Pairs of a checksum and a path within the folder."""
 
 
-def checksums(new: Path) -> Written:
-    """Those of all the files under `new`."""
-    return _checksums(new, staging.contents(new))
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def checksums(new: Path, known: Mapping[Path, str]) -> Written:
+    """Those of all the files under `new`, of which some are `known`."""
+    return {(known.get(path) or checksum(new / path), path.as_posix()) for path in staging.contents(new)}
 
 
 def last_published(results: Path) -> object:
@@ -37,7 +42,7 @@ def publish(new: Path, fresh: Written, results: Path) -> list[Path]:
     """Move the files under `new`, whose `checksums` are `fresh`, to `results`. Return where any in the way were put."""
     kept = [] if (results / CHECKSUMS).is_file() else _shelve(results)
     earlier, names = _written(results), {name for _, name in fresh}
-    linked = {(checksum, name) for checksum, name in fresh if _are_one_file(new / name, results / name)}
+    linked = {(digest, name) for digest, name in fresh if _are_one_file(new / name, results / name)}
     others = (names | {name for _, name in earlier}) - {name for _, name in linked}
     present = linked | _checksums(results, map(Path, others))
     ours = {name for _, name in present & (earlier | fresh)}
@@ -55,11 +60,7 @@ def publish(new: Path, fresh: Written, results: Path) -> list[Path]:
 
 
 def _checksums(folder: Path, paths: Iterable[Path]) -> Written:
-    found = set()
-    for path in (path for path in paths if (folder / path).is_file()):
-        with (folder / path).open("rb") as file:
-            found.add((file_digest(file, "sha256").hexdigest(), path.as_posix()))
-    return found
+    return {(checksum(folder / path), path.as_posix()) for path in paths if (folder / path).is_file()}
 
 
 def _are_one_file(first: Path, second: Path) -> bool:
@@ -81,11 +82,11 @@ def _shelve(results: Path) -> list[Path]:
 def _written(results: Path) -> Written:
     text = (results / CHECKSUMS).read_text("utf-8", "replace") if (results / CHECKSUMS).is_file() else ""
     lines = (line.partition("  ") for line in text.splitlines())
-    return {(checksum, name) for checksum, _, name in lines if ".." not in Path(name).parts and not Path(name).anchor}
+    return {(digest, name) for digest, _, name in lines if ".." not in Path(name).parts and not Path(name).anchor}
 
 
 def _list(written: Written, scratch: Path, results: Path) -> None:
-    lines = [f"{checksum}  {name}\n" for checksum, name in sorted(written, key=lambda pair: pair[::-1])]
+    lines = [f"{digest}  {name}\n" for digest, name in sorted(written, key=lambda pair: pair[::-1])]
     staging.move(files.write(scratch / CHECKSUMS, "".join(lines)), results / CHECKSUMS)
 
 

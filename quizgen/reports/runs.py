@@ -31,8 +31,8 @@ from quizgen.parallel import Workers
 from quizgen.printing.building import refreeze
 from quizgen.reports import publishing
 from quizgen.reports.class_report import class_report
-from quizgen.reports.feedback import Feedback
 from quizgen.reports.gradebooks import gradebooks
+from quizgen.reports.regrading import Pages, Regrading
 from quizgen.reports.returns import moodle
 from quizgen.reports.returns.copies import Copier, Format
 from quizgen.reports.waiting_boxes import write_waiting_boxes
@@ -48,6 +48,7 @@ class _Draft:
     grading: Grading
     folder: Path
     checksums: publishing.Written
+    regrading: Regrading
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,20 @@ class Run:
 
     def grade(self, submissions: Sequence[Path], marks: Sequence[Path]) -> Results:
         """The files are in the record before any is graded, so a run that fails or is killed loses none."""
-        exam = open_exam(self.folder)
+        first = open_exam(self.folder)
         uploads = inbox.gather(submissions, is_own=False) + inbox.gather(marks, is_own=True)
-        if uploads and all(upload.is_named for upload in uploads) and len({u.digest for u in uploads}) == 1:
-            (arrival,) = filing.read_uploads(exam, uploads[:1])
-            if arrival.is_key:
-                return self._trial(exam, arrival)
+        unfiled = filing.not_yet_filed(self.folder, uploads)
+        arrivals = filing.read_uploads(first, unfiled)
+        is_one_file = all(upload.is_named for upload in uploads) and len({upload.digest for upload in uploads}) == 1
+        if is_one_file and arrivals and arrivals[0].is_key:
+            return self._trial(first, arrivals[0])
         with exam_at_hand(self.folder) as (exam, record):
             scheme = read_scheme(exam, self.folder / "instructor")
             overrides = read_overrides(self.folder / "instructor", scheme)
-            arrivals = filing.read_uploads(exam, uploads)
-            filing.require_something_readable(arrivals)
+            if exam != first:
+                arrivals = filing.read_uploads(exam, unfiled)
+            if len(unfiled) == len(uploads):
+                filing.require_something_readable(arrivals)
             left_out = filing.file_arrivals(record, arrivals)
             if not (self.folder / "instructor" / OVERRIDES).exists():
                 left_out.append(Note("file left out", "This file is gone, so no override holds.", where=OVERRIDES))
@@ -87,7 +91,7 @@ class Run:
         if self.settle:
             with exam_at_hand(self.folder) as (exam, record):
                 entries = record.entries()
-            grading = grade(exam, entries, scheme, overrides, self.workers)
+            grading = grade(exam, entries, scheme, overrides, Regrading(self.folder / "instructor", self.workers))
             self._require_sound_keys(grading)
             with exam_at_hand(self.folder) as (_, record):
                 record.decide(self._wanted(exam, grading))
@@ -127,10 +131,10 @@ class Run:
     def _draft(self, exam: Exam, entries: Entries, drafts: Sequence[Path]) -> _Draft:
         """Grade, and write the results into the last of these folders. The others are those of earlier tries."""
         instructor, (*earlier, new) = self.folder / "instructor", drafts
-        scheme = read_scheme(exam, instructor)
-        pages = Feedback(exam, scheme, new if self.feedback else None)
-        copier = Copier.of(pages, entries, [self.folder / RESULTS, *earlier], new, self.copies)
-        grading = grade(exam, entries, scheme, read_overrides(instructor, scheme), self.workers, copier)
+        pages = Pages(self.folder / RESULTS, new) if self.feedback else None
+        copier = Copier.of(exam, entries, [self.folder / RESULTS, *earlier], new, self.copies)
+        regrading, scheme = Regrading(instructor, self.workers, pages, copier), read_scheme(exam, instructor)
+        grading = grade(exam, entries, scheme, read_overrides(instructor, scheme), regrading)
         self._require_sound_keys(grading)
         results = replace(grading.results, changed=_changes(self.folder / RESULTS / "results.json", grading.results))
         results = replace(results, review=[*results.review, *open_appeals(entries.counted.decisions)])
@@ -146,11 +150,12 @@ class Run:
             moodle.write_zips(members, new, self.upload_limit)
         else:
             moodle.keep_zips(members, self.folder / RESULTS, new)
-        return _Draft(replace(grading, results=results), new, publishing.checksums(new))
+        return _Draft(replace(grading, results=results), new, publishing.checksums(new, regrading.checksums), regrading)
 
     def _put_in_place(self, exam: Exam, draft: _Draft, scratch: Path) -> Results:
         self._keep_today_s_keys(exam, draft.grading, scratch)
         in_the_way = publishing.publish(draft.folder, draft.checksums, self.folder / RESULTS)
+        draft.regrading.save()
         message = "What stood in the place of the new results may hold changes of yours, so it is kept here."
         kept = [Note("file set aside", message, where=path.name) for path in in_the_way]
         return replace(draft.grading.results, review=[*kept, *draft.grading.results.review])
@@ -161,8 +166,8 @@ class Run:
         scheme = replace(read_scheme(exam, self.folder / "instructor"), corrections={})
         with locked_record(None) as record:
             filing.file_as_trial(record, key)
-            pages = Feedback(exam, scheme, None)
-            grading = grade(replace(exam, variants=named), record.entries(), scheme, [], self.workers, pages)
+            regrading = Regrading(self.folder / "instructor", self.workers)
+            grading = grade(replace(exam, variants=named), record.entries(), scheme, [], regrading)
         self._require_sound_keys(grading)
         if grading.disputes:
             with exam_at_hand(self.folder) as (exam, _), staging.scratch_in(self.folder / "instructor") as scratch:

@@ -22,14 +22,13 @@ from quizgen.exams.entries import Entries
 from quizgen.exams.exam import Exam
 from quizgen.exams.pages import Page
 from quizgen.exams.prints import Prints
+from quizgen.exams.roster import Student
 from quizgen.exams.stored_paper import stored_framing, stored_heading
-from quizgen.grading.marker import MarkedQuestion
 from quizgen.grading.results import StudentResult
 from quizgen.render import pdf
 from quizgen.render.blocks import Picture
 from quizgen.render.html import HTML
 from quizgen.render.typst_markup import USUAL_SIZE, Typst
-from quizgen.reports.feedback import Feedback
 from quizgen.reports.marked_script import MarkedScript, stem_for
 from quizgen.reports.returns.annotations import annotated
 
@@ -86,14 +85,26 @@ class CopiedResult(StudentResult):
 
 
 @dataclass(frozen=True)
+class Copies:
+    """What became of one student's copies, as a `CopiedResult` tells it. With no copy, there is no `fingerprint`."""
+
+    fingerprint: str = ""
+    is_new: bool = False
+    fault: str = ""
+    unprintable: str = ""
+
+    def of(self, result: StudentResult) -> CopiedResult:
+        return CopiedResult(**vars(result), **vars(self))
+
+
+@dataclass(frozen=True)
 class Copier:
-    """Presents each graded script: as `feedback` does, and then by putting its copies under `new`.
+    """Puts the copies of each settled script under `new`.
 
     Those in the `wanted` formats are made unless one of the `earlier` folders has them; others are only kept. The first
     of those folders is `results/`.
     """
 
-    feedback: Feedback
     pages: Mapping[int, Page]
     earlier: Sequence[Path]
     new: Path
@@ -102,46 +113,55 @@ class Copier:
     prints: Prints
 
     @classmethod
-    def of(
-        cls, feedback: Feedback, entries: Entries, earlier: Sequence[Path], new: Path, wanted: Sequence[Format]
-    ) -> "Copier":
+    def of(cls, exam: Exam, entries: Entries, earlier: Sequence[Path], new: Path, wanted: Sequence[Format]) -> "Copier":
         """With only what the workers need of the record."""
         pages = {page.number: replace(page, boxes=()) for page in entries.pages if wanted}
-        edition = edition_of(feedback.exam) if wanted else ""
-        return cls(feedback, pages, earlier, new, wanted, edition, Prints(earlier[0].parent))
+        return cls(pages, earlier, new, wanted, edition_of(exam) if wanted else "", Prints(earlier[0].parent))
 
-    def __call__(self, result: StudentResult, marked: Sequence[MarkedQuestion]) -> StudentResult:
-        worded = self.feedback(result, marked)
-        if not (result.settled and result.is_enrolled):
-            return worded
-        script = MarkedScript(self.feedback.exam, self.feedback.scheme, result, marked, draws_plots=True)
-        sources = {form: self._keep(script, form) for form in FOLDERS}
-        lacking = [form for form in self.wanted if not sources[form]]
+    def made(self, script: MarkedScript) -> Copies:
+        student = script.result.student
+        if not self._concerns(student):
+            return Copies()
+        copies, lacking = self._carried(student, script.fingerprint)
         try:
-            unprintable = self._make(script, lacking) if lacking else ""
+            return replace(copies, unprintable=self._make(script, lacking)) if lacking else copies
         except pdf.MissingFontError:
             raise  # It is the paper's own text, so every script would fail.
         except InputError as error:
-            return CopiedResult(**vars(worded), fault=str(error))
-        is_new = "pdf" in self.wanted and sources["pdf"] != self.earlier[0]
-        fingerprint = script.fingerprint if self.wanted else ""
-        return CopiedResult(**vars(worded), fingerprint=fingerprint, is_new=is_new, unprintable=unprintable)
+            return Copies(fault=str(error))
 
-    def _keep(self, script: MarkedScript, form: Format) -> Path | None:
+    def kept(self, result: StudentResult, fingerprint: str) -> Copies | None:
+        """For a script that has not been marked in this run. None if it must be, for a copy or for its `fingerprint`."""
+        if not self._concerns(result.student):
+            return Copies()
+        copies, lacking = self._carried(result.student, fingerprint)
+        return copies if fingerprint and not lacking else None
+
+    def _concerns(self, student: Student) -> bool:
+        places = (folder / place_of(student.id, form) for folder in self.earlier for form in FOLDERS)
+        return bool(self.wanted) or any(map(Path.is_file, places))
+
+    def _carried(self, student: Student, fingerprint: str) -> tuple[Copies, list[Format]]:
+        """Carry over the copies that still hold, and say which of those that are wanted are lacking."""
+        sources = {form: self._keep(student, fingerprint, form) for form in FOLDERS}
+        is_new = "pdf" in self.wanted and sources["pdf"] != self.earlier[0]
+        return Copies(fingerprint, is_new), [form for form in self.wanted if not sources[form]]
+
+    def _keep(self, student: Student, fingerprint: str, form: Format) -> Path | None:
         """The folder from which a copy that still holds has been carried over, if there was one."""
-        place = place_of(script.result.student.id, form)
+        place = place_of(student.id, form)
         for folder in self.earlier:
             if carry_over(folder / place, self.new / place):
                 copy = read_copy(self.new / place)
-                is_wanted = copy and (form not in self.wanted or copy.edition == self._edition(script))
-                if copy and is_wanted and copy.fingerprint == script.fingerprint:
+                is_wanted = copy and (form not in self.wanted or copy.edition == self._edition(student))
+                if copy and is_wanted and copy.fingerprint == fingerprint:
                     return folder
                 (self.new / place).unlink()
         return None
 
-    def _edition(self, script: MarkedScript) -> str:
+    def _edition(self, student: Student) -> str:
         """Large print is one of its own."""
-        return f"{self.edition}x{script.result.student.type_size * 10:.0f}"
+        return f"{self.edition}x{student.type_size * 10:.0f}"
 
     def _make(self, script: MarkedScript, forms: Sequence[Format]) -> str:
         pages = [self.pages[number] for number in script.result.pages]
@@ -153,7 +173,7 @@ class Copier:
                 content, unprintable = pdf.compile_with_any_text(source, script.own_words, tags=bool(large_print))
             else:
                 content = script.render("pages/marks.html.j2", out=HTML, scans=scans).encode(errors="replace")
-            label = f"marks:{script.fingerprint} edition:{self._edition(script)}"
+            label = f"marks:{script.fingerprint} edition:{self._edition(script.result.student)}"
             files.write(self.new / place_of(script.result.student.id, form), seals.sealed(content, label))
         return unprintable
 
@@ -168,6 +188,7 @@ class Copier:
 
 def carry_over(earlier: Path, new: Path) -> bool:
     """Give a file of the last results a place among the new ones. Says whether it was still there."""
+    new.unlink(missing_ok=True)
     if not earlier.is_file():
         return False
     new.parent.mkdir(parents=True, exist_ok=True)

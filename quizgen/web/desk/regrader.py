@@ -1,6 +1,7 @@
 """Keep a share of the class graded as its record grows. It runs in a process of its own, so that no page waits for it.
 
 Each time, it sorts the whole record by student as `quizgen grade` does, and marks again only the dossiers that differ.
+It begins with the standings that a grading, or an earlier desk, has left in the store.
 """
 
 import os
@@ -24,6 +25,7 @@ from quizgen.grading.standings import general_tasks, standing_of
 from quizgen.grading.tasks import Standing, Task
 from quizgen.intake.filing import file_sittings
 from quizgen.parallel import end_with_parent
+from quizgen.reports.store import Store
 from quizgen.web.desk.exam_files import Contents, ExamFiles
 from quizgen.web.desk.script_view import ScriptView, script_view
 
@@ -66,6 +68,7 @@ class Regrader:
         self._pending: dict[str, Dossier] = {}
         self._registry: Registry
         self._grader: Grader
+        self._store: Store
 
     def step(self, first: Sequence[str]) -> Step:
         """Mark for a moment, beginning with the students in `first`."""
@@ -74,11 +77,12 @@ class Regrader:
         self._catch_up()
         standings, end = {}, time.monotonic() + SECONDS_A_STEP
         for key in sorted(self._pending, key=lambda key: key not in first):
-            dossier, digits = self._pending[key], self._grader.scheme.policy.digits
-            standings[key] = standing_of(self._grader.exam, dossier, self._outcome(dossier), digits)
+            standings[key] = self._standing(self._pending[key])
             if time.monotonic() > end:
                 break
         self._graded |= {key: self._pending.pop(key) for key in standings}
+        if not self._pending:
+            self._store.save()
         return Step(self._survey, standings, frozenset(self._pending))
 
     def script(self, student: str, question: int) -> ScriptView:
@@ -87,6 +91,15 @@ class Regrader:
         return script_view(
             self._grader, dossier, self._outcome(dossier), question, self._survey.appeals, self._survey.seen
         )
+
+    def _standing(self, dossier: Dossier) -> Standing:
+        grader = self._grader
+        key = self._store.key(grader, dossier)
+        standing: Standing | None = self._store.get(key, "standing")
+        if not standing:
+            standing = standing_of(grader.exam, dossier, self._outcome(dossier), grader.scheme.policy.digits)
+            self._store.add(key.entry("standing", standing))
+        return standing
 
     def _outcome(self, dossier: Dossier) -> Outcome:
         outcome = self._grader.outcome(dossier, self._papers)
@@ -121,11 +134,12 @@ class Regrader:
         """Forget what a changed exam, scheme or rubric has put out of date."""
         exam, scheme, rubrics = contents.exam, contents.scheme, Rubrics(contents.exam.paper, registry.entries.decisions)
         old = self._grader if self._state and self._grader.exam is exam else None
+        if not old:
+            self._store = Store(self._files.instructor)
         if not old or (old.scheme.policy.digits, old.scheme.corrections) != (scheme.policy.digits, scheme.corrections):
             self._papers = {}
         if not old or old.scheme != scheme or old.rubrics.changes != rubrics.changes:
-            self._graded = {}
-        self._grader = Grader(exam, scheme, registry.index, rubrics)
+            self._graded, self._grader = {}, Grader(exam, scheme, registry.index, rubrics)
 
 
 _own: list[Regrader] = []
