@@ -7,7 +7,9 @@ from xml.etree.ElementTree import Element
 
 from quizgen.errors import InputError
 from quizgen.render import formulas
+from quizgen.render.arithmetic_runs import join_runs
 
+BARE_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 INVISIBLE = "\u2061\u2062\u2063\ufe00\ufe01"
 ACCENTS = {
     "ˆ": "hat",
@@ -38,8 +40,12 @@ def literal(text: object) -> str:
 
 @lru_cache(maxsize=8192)
 def equation(latex: str, display: bool = False) -> str:
-    """An inline Typst equation, in display style if asked."""
-    body = _walk(formulas.tree(latex, display))
+    """An inline Typst equation, in display style if asked. A bare number is text, which Typst sets much sooner."""
+    if not display and BARE_NUMBER.fullmatch(latex):
+        return f"#{literal(latex.replace('-', '−'))};"
+    tree = formulas.tree(latex, display)
+    join_runs(tree, display)
+    body = _walk(tree)
     return f"$display({body})$" if display else f"${body}$"
 
 
