@@ -7,13 +7,15 @@ import re
 from collections.abc import Iterable
 
 from quizgen.render import formulas
-from quizgen.render.blocks import Block, Display, Picture
+from quizgen.render.blocks import OWN, Block, Display, Picture
 from quizgen.render.forms import BoxGrid
 
 CHARACTERS_A_LINE = 85
 CELL_PADDING = 2.7
 LINE = 0.55
 """In centimetres, as are all heights."""
+UNKNOWN = 100
+"""For an instructor's picture. It is too much for any page, so whatever holds one is measured."""
 
 
 def height(blocks: Iterable[Block]) -> float:
@@ -22,11 +24,11 @@ def height(blocks: Iterable[Block]) -> float:
 
 def _height(block: Block) -> float:
     if isinstance(block, Picture):
-        return 30 if block.width else 12
+        return UNKNOWN if block.width or block.name == OWN else 12
     if isinstance(block, Display):
         rows = 2 + max(matrix.count(r"\\") for matrix in block.latex.split(r"\end"))
         return LINE * rows * (1 + formulas.width(block.latex) // 55)
-    return 30 * block.count("![](") + LINE * (
+    return UNKNOWN * block.count("![](") + LINE * (
         0.7 + (1.6 * block.count("\n") if block[0] in "|-1" else 0) + len(block.encode()) / CHARACTERS_A_LINE
     )
 
