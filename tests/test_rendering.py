@@ -12,7 +12,7 @@ from quizgen.messages import markdown
 from quizgen.render import blocks, formulas, pdf
 from quizgen.render.html import HTML, plain
 from quizgen.render.text_math import unicode_math
-from quizgen.render.typst_math import equation
+from quizgen.render.typst_math import _walk, equation
 
 AWKWARD = r"#1 $x$ <b> *y* _z_ \n [a](b) `c` &amp; @d // e"
 
@@ -150,6 +150,33 @@ def test_a_long_formula_breaks_at_relations_before_terms():
 def test_math_reaches_the_pdf_whole(latex, shown):
     text = PdfReader(io.BytesIO(pdf.compile_pdf(equation(latex)))).pages[0].extract_text()
     assert shown in re.sub(r"[\s()]", "", text)
+
+
+@pytest.mark.parametrize("display", [False, True])
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"a_2(1) = (0.35 \cdot 0.2 + (-0.09) \times 5 - 3) \approx -0.5",
+        r"x = (1,\ -2, 3) \left(1 + 2\right)^2 \ln(3 + 1) \sqrt{1 - -2} \le 3 < 4",
+        r"\frac{1 + 2 \cdot 3}{4 - (-1)} + 2(3)(4) - e^{1 + 2 + 3 + 4} - \tfrac{1 + 2 + 3 + 4}{5}",
+    ],
+)
+def test_joined_arithmetic_looks_as_typst_would_set_it(latex, display):
+    """Symbol by symbol, Typst does the spacing itself."""
+    joined, apart = equation(latex, display), _walk(formulas.tree(latex, display))
+    apart = f"$display({apart})$" if display else f"${apart}$"
+    assert joined.count("\\") < apart.count("\\")
+    source = "#set page(width: auto, height: auto, margin: 0pt)\n#show math.equation: set text(10pt)\n"
+    first, second = (PdfReader(io.BytesIO(pdf.compile_pdf(source + each))).pages[0] for each in (joined, apart))
+    assert sorted(re.sub(r"\s", "", first.extract_text())) == sorted(re.sub(r"\s", "", second.extract_text()))
+    assert float(first.mediabox.width) == pytest.approx(float(second.mediabox.width), abs=1)
+
+
+def test_a_pdf_does_not_depend_on_those_that_were_made_before():
+    source = '#strong["a \\\\ \\"b\\""] $x = 1$ #context here().page()'
+    first = pdf.compile_pdf(source)
+    pdf.compile_pdf(f"#pagebreak()\n{source}")
+    assert pdf.compile_pdf(source) == first
 
 
 @pytest.mark.parametrize("latex", [r"\frac{1}", r"\nosuchcommand", r"\color{red}x", r"\phantom{x}"])

@@ -5,7 +5,6 @@ import json
 import re
 import threading
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,10 +27,10 @@ class MissingFontError(InputError):
 
 
 @cache
-def _fonts(of_system: bool) -> Any:
+def _compiler(system_fonts: bool) -> Any:
     import typst
 
-    return typst.Fonts(include_system_fonts=of_system)
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
 
 
 def compile_pdf(source: str, *, system_fonts: bool = True, tags: bool = True) -> bytes:
@@ -41,17 +40,18 @@ def compile_pdf(source: str, *, system_fonts: bool = True, tags: bool = True) ->
 
 def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True, tags: bool = True) -> tuple[bytes, Any]:
     """The PDF, and the value of a Typst expression in it. PDF/A makes a missing glyph an error, not a printed box."""
-    from typst import Compiler, TypstError
+    from typst import TypstError
 
     try:
-        with _lock, TemporaryDirectory() if expression else nullcontext() as scratch:
-            # Typst answers only about a source that is a file.
-            main: Any = files.write(Path(scratch, "main.typ"), source) if scratch else source.encode()
-            compiler = Compiler(main, font_paths=_fonts(system_fonts))
-            document: Any = compiler.compile(format="pdf", pdf_standards=["a-2b"], timestamp=0, pdf_tags=tags)
-            value = json.loads(compiler.eval(expression)) if expression else None
+        with _lock, TemporaryDirectory() as scratch:
+            compiler = _compiler(system_fonts)
+            main = files.write(Path(scratch, "main.typ"), _without_positions(source))  # Only a file can be asked.
+            document = compiler.compile(
+                main, root=scratch, format="pdf", pdf_standards=["a-2b"], timestamp=0, pdf_tags=tags
+            )
+            value = json.loads(compiler.eval(expression, root=scratch)) if expression else None
             # Typst keeps the layouts of its last ten runs. Empty runs push long documents out, which halves the memory.
-            for _ in range(3 if len(source) > LONG_SOURCE else 0):
+            for _ in range(2 if len(source) > LONG_SOURCE else 0):
                 compiler.compile(input=b"", format="pdf")
             return bytes(document), value
     except TypstError as error:
@@ -59,6 +59,16 @@ def compile_and_ask(source: str, expression: str, *, system_fonts: bool = True, 
         if missing:
             raise MissingFontError(f"no font on this computer can print “{missing[1]}”; {FONT_ADVICE}") from None
         raise InputError(f"the page cannot be typeset: {error}") from None
+
+
+def _without_positions(source: str) -> str:
+    """The same document, as one string to evaluate.
+
+    Typst reuses a layout from an earlier run only for content at the same position in the source. All of a string has one
+    position, so what variants have in common is laid out once.
+    """
+    escaped = source.replace("\\", "\\\\").replace('"', '\\"')
+    return f'#eval("{escaped}", mode: "markup")'
 
 
 def compile_with_any_text(source: str, texts: Iterable[str], *, tags: bool) -> tuple[bytes, str]:

@@ -148,8 +148,8 @@ def test_in_chinese(quizgen, chinese_font, monkeypatch):
     text = text_of(api.return_scripts("exam").files["0102"]).replace(" ", "")
     assert "你的成绩" in text and "第一处错误" in text and "阅卷人评语" in text
     shutil.rmtree(RETURNED)
-    fonts = pdf._fonts(False)
-    monkeypatch.setattr(pdf, "_fonts", lambda of_system: fonts)
+    compiler = pdf._compiler(False)
+    monkeypatch.setattr(pdf, "_compiler", lambda system_fonts: compiler)
     with pytest.raises(api.InputError, match="no font on this computer"):
         api.return_scripts("exam")
 
