@@ -1,4 +1,4 @@
-"""Time whole commands, with warm caches: the median of several runs, and the largest process's peak memory.
+"""Time whole commands, with warm caches: the median of several runs, and their peak memory.
 
 python benchmarks/speed.py [NAME ...] [--runs 3] [--against PYTHON]
 
@@ -13,12 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
 from statistics import median
+from threading import Event, Thread
 
-import openpyxl
 import psutil
 
 from quizgen.answers.tables import as_text
@@ -32,17 +33,21 @@ NOTHING_PRINTED = ["--format", "md", "--skip", "solutions,keys,workbook"]
 
 def run(python, *arguments):
     """Seconds, and the peak memory of the command and its workers together, in MB."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [python, "-P", "-m", "quizgen", *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    while True:
-        try:
-            if process.wait(0.5):
-                raise SystemExit(f"quizgen {arguments} failed")
-            return time.perf_counter() - start, peak / 1e6
-        except psutil.TimeoutExpired:
-            peak = max(peak, sum(map(resident, [process, *process.children(recursive=True)])))
+    start, samples, ended = time.perf_counter(), [0], Event()
+    command = [python, "-P", "-m", "quizgen", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def sample(parent):
+        with suppress(psutil.NoSuchProcess):
+            while not ended.wait(0.5):
+                samples.append(sum(map(resident, [parent, *parent.children(recursive=True)])))
+
+    Thread(target=sample, args=[psutil.Process(process.pid)], daemon=True).start()
+    failed, seconds = process.wait(), time.perf_counter() - start
+    ended.set()
+    if failed:
+        raise SystemExit(f"quizgen {arguments} failed")
+    return seconds, max(samples) / 1e6
 
 
 def resident(process):
@@ -76,103 +81,97 @@ def write_answers(folder):
     return folder / "answers.csv"
 
 
-def write_shaded(folder):
-    """One student's answer in a workbook with 15,000 empty shaded cells, half of them in column 1,000."""
-    workbook, code = openpyxl.Workbook(), open_exam(folder).variants[0].code
-    sheet, grey = workbook.active, openpyxl.styles.PatternFill("solid", fgColor="DDDDDD")
-    sheet.append(["student", "variant", "q1.P"])
-    sheet.append([code, code, "0.13"])
-    for row in range(1, 7501):
-        sheet.cell(row, 4).fill = sheet.cell(row, 1000).fill = grey
-    workbook.save(folder / "shaded.xlsx")
-    return folder / "shaded.xlsx"
+def write_apart(folder):
+    """The class's answers in one table, and the last student's in another."""
+    with write_answers(folder).open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    for name, some in ("most.csv", rows[:-1]), ("late.csv", rows[-1:]):
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *some])
+    return folder / "most.csv", folder / "late.csv"
 
 
 def commands(scratch, builder):
-    """Each benchmark's name, and a function that prepares one run by a Python and gives its command.
+    """Each benchmark's name, its target as times as fast as commit c46ee5e, and a function that prepares one run by a Python
+    and gives its command.
 
     The Python `builder` builds the exams that are graded, so that an earlier release can open them too.
     """
     out = scratch / "out"
 
     @cache
-    def exam(paper, variants):
-        folder = scratch / f"{Path(paper).stem}-{variants}"
-        run(builder, "build", paper, "--variants", variants, *NOTHING_PRINTED, "-o", folder)
-        return folder
+    def exam(students):
+        folder = scratch / f"final-{students}"
+        run(builder, "build", "final", "--variants", students, *NOTHING_PRINTED, "-o", folder)
+        return folder, *write_apart(folder)
 
     @cache
-    def typed(write, paper, variants):
-        return write(exam(paper, variants))
+    def graded(python, *tables):
+        folder = shutil.copytree(tables[0].parent, tempfile.mkdtemp(dir=scratch), dirs_exist_ok=True)
+        run(python, "grade", folder, *tables)
+        return folder
 
     def build(paper, variants, *options):
         return lambda _: ["build", paper, "--variants", variants, *options, "-o", out]
 
-    def grade(paper, students, *options, write=write_answers):
-        def prepare(_):
-            file = typed(write, paper, students)
-            return ["grade", shutil.copytree(exam(paper, students), out), file, *options]
+    def grade(students, graded_before=0):
+        """`graded_before` is how many of the two tables an earlier run has graded."""
+
+        def prepare(python):
+            folder, *tables = exam(students)
+            before = graded(python, *tables[:graded_before]) if graded_before else folder
+            return ["grade", shutil.copytree(before, out), *tables]
 
         return prepare
 
-    def again(prepare):
-        def graded(python):
-            run(python, *(arguments := prepare(python)))
-            return arguments
-
-        return graded
-
-    def override(python):
-        again(grade("final", 100, "--no-feedback"))(python)
-        return ["override", out, open_exam(out).variants[0].code, 1, 2, "--reason", "Appeal"]
-
-    return {
-        "help": lambda _: ["--help"],
-        "sheet": lambda _: ["sheet", "--format", "html", "--seed", 1, "-o", out],
-        "hmm-pdf": build(HMM, 100, "--format", "pdf", *PAPERS_AND_SOLUTIONS),
-        "hmm-pdf-with-everything": build(HMM, 100, "--format", "pdf"),
-        "hmm-html": build(HMM, 100, "--format", "html", *PAPERS_AND_SOLUTIONS),
-        "hmm-moodle": lambda _: ["export", exam(HMM, 100), "--to", "moodle", "-o", out / "quiz.xml"],
-        "hmm-pdf-1000": build(HMM, 1000, "--format", "pdf", *PAPERS_AND_SOLUTIONS),
-        "final-pdf-300": build("final", 300, "--format", "pdf", *PAPERS_AND_SOLUTIONS),
-        "grade-5": grade("final", 5),
-        "grade-100": grade("final", 100),
-        "grade-100-again": again(grade("final", 100)),
-        "grade-1000": grade("final", 1000),
-        "grade-1000-no-pages": grade("final", 1000, "--no-feedback"),
-        "grade-shaded": grade(HMM, 1, "--no-feedback", write=write_shaded),
-        "override": override,
-    }
+    return [
+        ("hmm-pdf", 1.6, build(HMM, 100, "--format", "pdf", *PAPERS_AND_SOLUTIONS)),
+        ("hmm-html", 1.6, build(HMM, 100, "--format", "html", *PAPERS_AND_SOLUTIONS)),
+        ("final-60", 2, build("final", 60)),
+        ("grade-200", 2, grade(200)),
+        ("grade-200-unchanged", 8, grade(200, graded_before=2)),
+        ("grade-200-one-late", 8, grade(200, graded_before=1)),
+        ("hmm-pdf-1000", None, build(HMM, 1000, "--format", "pdf", *PAPERS_AND_SOLUTIONS)),
+        ("final-300", None, build("final", 300)),
+        ("grade-1000", None, grade(1000)),
+        ("grade-1000-unchanged", None, grade(1000, graded_before=2)),
+    ]
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*")
-    parser.add_argument(
-        "--runs", type=int, default=3, help="of a command that takes under ten seconds; others run once"
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", help="of benchmarks; without any, those that have a target")
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--against", metavar="PYTHON")
     options = parser.parse_args()
     pythons = [sys.executable, *filter(None, [options.against])]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' installs keep their bytecode.
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        benchmarks = commands(scratch, pythons[-1])
+        if unknown := set(options.names) - {label for label, _, _ in benchmarks}:
+            parser.error(f"no benchmark is called {', '.join(unknown)}")
         for n, python in enumerate(pythons):
             run(python, "sheet", "final", "-o", scratch / f"warm-{n}")
-        print("| Benchmark" + " | Seconds | MB" * len(pythons) + " |\n|---" + "|--:|--:" * len(pythons) + "|")
-        for label, prepare in commands(scratch, pythons[-1]).items():
-            if not options.names or label in options.names:
-                results = {python: [] for python in pythons}
+        header = ["Seconds", "MB", *["Against, s", "MB", "Times as fast", "Target"] * bool(options.against)]
+        print(f"| Benchmark | {' | '.join(header)} |\n|---{'|--:' * len(header)}|")
+        for label, target, prepare in benchmarks:
+            if label in options.names or (target and not options.names):
+                results = [[] for _ in pythons]
                 for _ in range(options.runs):
-                    for python, runs in results.items():
+                    for python, runs in zip(pythons, results, strict=True):
                         shutil.rmtree(scratch / "out", ignore_errors=True)
                         runs.append(run(python, *prepare(python)))
-                    if runs[-1][0] >= 10:
-                        break
-                cells = [
-                    f"{median(s for s, _ in runs):.2f} | {max(m for _, m in runs):.0f}" for runs in results.values()
-                ]
-                print(f"| {label} | {' | '.join(cells)} |", flush=True)
+                print(f"| {label} | {' | '.join(cells(results, target))} |", flush=True)
+
+
+def cells(results, target):
+    seconds = [median(taken for taken, _ in runs) for runs in results]
+    for taken, runs in zip(seconds, results, strict=True):
+        yield from (f"{taken:.2f}", f"{max(memory for _, memory in runs):.0f}")
+    if len(results) > 1:
+        ratio = seconds[1] / seconds[0]
+        yield from (f"{ratio:.2f}", f"{target}{', **missed**' * (ratio < target)}" if target else "")
 
 
 if __name__ == "__main__":
