@@ -90,7 +90,7 @@ MISTAKES = TIE_PASSES, *WRONG_RULES, ONE_PASS
 def visits(W: qg.Array, x: qg.Array, y: Sequence[int], order: range, *, lenient: bool = False) -> Iterator[Visit]:
     """The samples in cyclic `order`, up to the first that fails. With `lenient`, a tie is no failure."""
     for k in (position % len(x) for position in order):
-        d, own = W @ x[k], y[k]
+        d, own = qg.dot(W, x[k]), y[k]
         rivals = [j for j in range(len(W)) if j != own and (d[j] > d[own] if lenient else d[j] >= d[own])]
         yield Visit(k, own, d, rivals)
         if rivals:

@@ -93,8 +93,8 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     if options.kernel == "hermite":
         kept = slice(-1 if work.makes(TERM_DROPPED) else None)
         phi = work.note("features", qg.array([features(tuple(point), options.degree)[kept] for point in x]))
-        c = train(phi @ phi.T, y, work)
-        work.step("d", work.note("weights", c @ phi) @ given.basis(options.degree)[kept])
+        c = train(qg.dot(phi, phi.T), y, work)
+        work.step("d", work.note("weights", qg.dot(c, phi)) @ given.basis(options.degree)[kept])
     else:
         squares = work.note("squares", qg.squared_distances(x))
         exponents = -given.alpha * (qg.each(qg.sqrt, squares) if work.makes(NOT_SQUARED) else squares)

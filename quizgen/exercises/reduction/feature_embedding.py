@@ -58,7 +58,7 @@ def parts(given: Given, options: Options) -> list[qg.Part]:
 
 def solve(given: Given, options: Options, work: qg.Work) -> None:
     X, (n, d), axes = given.X, given.X.shape, range(options.dimensions)
-    S = work.table("S", X.T @ X / (n if work.makes(DIVIDED) else 1))
+    S = work.table("S", qg.dot(X.T, X) / (n if work.makes(DIVIDED) else 1))
     values = qg.spectrum(work, "eigenvalues", S)
     if work.exact:
         qg.eigen.note_working(work, S, values[0])
@@ -67,7 +67,7 @@ def solve(given: Given, options: Options, work: qg.Work) -> None:
     w = [small.vector("w", rank, values[rank], at=k) for k, rank in enumerate(ranks)]
     work.step("dual_eigenvalues", qg.array([*values, *[0] * n][:n]))
 
-    gram = work.note("gram", X @ X.T)
+    gram = work.note("gram", qg.dot(X, X.T))
     units, scaled = qg.eigen.Eigenproblem(work, gram), qg.eigen.Eigenproblem(work, gram)
     for k, value in enumerate(values[rank] for rank in ranks):
         image = work.step("images", k, qg.without_noise(qg.tidy(X @ w[k]), float(np.abs(X).max())))
