@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from quizgen.answers.kind import RowKind
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.parts import Part
 from quizgen.messages import Message
 from quizgen.render.forms import Say

@@ -11,7 +11,7 @@ from typing import Any
 from quizgen.answers import numbers
 from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.numeric import Number
-from quizgen.answers.tables import Index
+from quizgen.answers.shapes import Index
 from quizgen.core.parts import Part
 from quizgen.render.blocks import Block, Display
 from quizgen.render.latex import APPROXIMATELY
