@@ -5,10 +5,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, wraps
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 Real: TypeAlias = Any
 """An `int`, a `Fraction`, a `float` or a constant sympy expression. sympy is untyped, hence `Any`."""
+T = TypeVar("T")
 
 SHOWN_DIGITS = 4
 LONGEST_DECIMAL = 7
@@ -104,13 +105,13 @@ def _symbolic_text(value: Real) -> str:
     return str(value).replace("log", "ln").replace("**", "^").replace("E", "exp(1)")
 
 
-def by_value(show: Callable[[Real], str]) -> Callable[[Real], str]:
-    """Remember how numbers are shown. A fraction is slow to hash, so its two whole numbers stand for it."""
+def by_value(show: Callable[[Real], T]) -> Callable[[Real], T]:
+    """Remember a function of a number. A fraction is slow to hash, so its two whole numbers stand for it."""
     of_ratio = lru_cache(maxsize=8192)(lambda ratio: show(Fraction(*ratio)))
     of_other = lru_cache(maxsize=8192, typed=True)(show)
 
     @wraps(show)
-    def remembered(value: Real) -> str:
+    def remembered(value: Real) -> T:
         return of_ratio(value.as_integer_ratio()) if type(value) is Fraction else of_other(value)
 
     return remembered

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from quizgen import translation
 
-COMPILERS = ("templating.py", "hint_tags.py")
+COMPILERS = ("templating.py", "hint_tags.py", "template_runtime.py")
 """The modules whose settings go into a compiled template, beside its source and Jinja's version."""
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, pass_context
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, pass_context
 
 from quizgen import messages, translation
 from quizgen.errors import InputError
@@ -14,7 +14,7 @@ from quizgen.files import remembered
 from quizgen.render import answer_boxes, latex
 from quizgen.render.hint_tags import HintTags
 from quizgen.render.template_cache import template_cache
-from quizgen.render.template_calls import DirectCalls, remembered_call
+from quizgen.render.template_runtime import LeanEnvironment, remembered_call
 
 SYNTAX: dict[str, Any] = {
     "variable_start_string": "<<",
@@ -32,7 +32,7 @@ class Templates:
     def __init__(self, language: str, folders: tuple[Path, ...]) -> None:
         self.language, self.folders = language, folders
         self.translate = translation.translator(language, folders)
-        self.environment: Any = Environment(
+        self.environment: Any = LeanEnvironment(
             loader=FileSystemLoader([*reversed(folders), translation.TEMPLATES], encoding="utf-8-sig"),
             extensions=["jinja2.ext.i18n", "jinja2.ext.do", HintTags],
             undefined=StrictUndefined,
@@ -41,7 +41,6 @@ class Templates:
             bytecode_cache=template_cache(),
             **SYNTAX,
         )
-        self.environment.context_class = DirectCalls
         self.environment.policies["ext.i18n.trimmed"] = True
         self.environment.globals |= {"gettext": self.translate, "remembered": remembered_call}
         # Compiled templates serve every language, and Jinja compiles in a constant's value unless a filter takes the context.
