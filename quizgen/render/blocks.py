@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 from typing import Any
 
 CJK = "\u2e80-\u9fff\uff00-\uffef"
 BLOCK = re.compile(
-    r"^[ \t]*(?:\$\$(?P<latex>.+?)\$\$|!\[\]\((?:figure:(?P<figure>[\w-]+)|(?P<own>picture:\w+))\))[ \t]*$",
+    r"^[ \t]*(?:\$\$(?P<latex>.[^$]*+.*?)\$\$|!\[\]\((?:figure:(?P<figure>[\w-]+)|(?P<own>picture:\w+))\))[ \t]*$",
     re.DOTALL | re.MULTILINE,
 )
 INLINE_PICTURE = re.compile(r"!\[\]\((picture:\w+)\)")
@@ -58,18 +59,16 @@ Block = str | Display | Picture
 def split(markdown: str, picture: Callable[[str], Picture | None] = lambda name: None) -> list[Block]:
     """The blocks of a text. A `$$` formula must begin and end a line, but needs no blank line around it."""
     blocks: list[Block] = []
-    start = 0
-    for match in [*BLOCK.finditer(markdown), None]:
-        prose = markdown[start : match.start() if match else None]
-        if not prose.isspace():
+    pieces = iter(BLOCK.split(markdown))
+    for prose, latex, figure, own in zip_longest(pieces, pieces, pieces, pieces):
+        if prose and not prose.isspace():
             blocks += [_with_whole_formulas(joined(text)) for text in BLANK_LINE.split(prose) if text.strip()]
-        if match and match["latex"]:
-            blocks.append(Display(" ".join(match["latex"].split())))
-        elif match and match["own"]:
-            blocks.append(OWN_PICTURES.get(match["own"], match[0]))
-        elif match and (drawn := picture(match["figure"])):
+        if latex:
+            blocks.append(Display(" ".join(latex.split())))
+        elif own:
+            blocks.append(OWN_PICTURES.get(own, f"![]({own})"))
+        elif figure and (drawn := picture(figure)):
             blocks.append(drawn)
-        start = match.end() if match else start
     return blocks
 
 

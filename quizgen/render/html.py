@@ -29,8 +29,7 @@ class Html:
     def display(self, latex: str) -> str:
         pieces = formulas.pieces(latex, PHONE_WIDTH)
         shown = "".join([_mathml(piece, True) if piece else "</span><span>" for piece in pieces])
-        inline = shown.replace('display="block"', 'displaystyle="true"')
-        return f'<div class="formula"><span>{inline}</span></div>'
+        return f'<div class="formula"><span>{shown}</span></div>'
 
     def picture(self, picture: Picture) -> str:
         return (
@@ -67,9 +66,10 @@ def _can_be_kept(markdown: str) -> bool:
     return "](picture:" not in markdown
 
 
+@lru_cache(maxsize=8192)
 def _mathml(latex: str, display: bool) -> str:
     """The prime is a raised glyph already, which browsers would shrink and raise again."""
-    markup = formulas.mathml(latex, display)
+    markup = formulas.mathml.__wrapped__(latex, display).replace('display="block"', 'displaystyle="true"', 1)
     return PRIMED.sub(r'<mrow>\1<mo lspace="0.08em" rspace="0">′</mo></mrow>', markup) if "′" in markup else markup
 
 

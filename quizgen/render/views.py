@@ -36,13 +36,14 @@ CENTIMETRES_A_MINUTE = 0.6
 MONEY = re.compile(r"(?<![\\$\w}])\$(?=\d[^$]*\s\$[\w\\])")
 
 
+@numbers.by_value
 def points_message(points: Fraction) -> Message:
     return Message("1 point") if points == 1 else Message("%(points)s points", points=points_text(points))
 
 
 def own_words(markdown: str, pictures: Mapping[str, Path]) -> str:
     """Markdown from a paper's file, in which $5 and $10 are sums of money."""
-    return own_pictures.with_pictures(MONEY.sub(r"\\$", markdown), pictures.__getitem__)
+    return markdown and own_pictures.with_pictures(MONEY.sub(r"\\$", markdown), pictures.__getitem__)
 
 
 @dataclass(frozen=True, eq=False)
