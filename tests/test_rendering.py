@@ -2,6 +2,7 @@ import io
 import re
 from html.parser import HTMLParser
 from pathlib import Path
+from random import Random
 
 import pytest
 from pypdf import PdfReader
@@ -211,3 +212,18 @@ def test_a_solution_keeps_a_question_with_its_choices(quizgen):
     for page in pages("sheet/solutions.pdf"):
         questions = re.split(r"Question \d+", page)[1:]
         assert all(re.search(r"A\..*B\..*C\..*D\.", question) for question in questions)
+
+
+def test_text_without_its_formulas_is_parsed_as_the_whole_text_is():
+    def parsed(markdown, found=()):
+        tokens = [each for token in blocks.parser().parse(markdown) for each in token.children or [token]]
+        return [(t.type, found[int(t.content)] if found and t.type == "math_inline" else t.content) for t in tokens]
+
+    pieces = ["$", "$", "$x_1$", "$a*b$", "$ 2 $", "$a|b$", "*", "**", "_", "\\", "`", " ", "a", "1", "|", "\n", "\n- "]
+    rng, shared = Random(0), 0
+    for _ in range(600):
+        text = rng.choice(["", "# ", "| a | b |\n|-|-|\n| "]) + "".join(rng.choices(pieces, k=rng.randint(1, 7)))
+        frame, found = blocks.without_formulas(text)
+        assert parsed(frame, found) == parsed(text), text
+        shared += bool(found)
+    assert shared > 60

@@ -101,9 +101,13 @@ def _with_whole_formulas(paragraph: str) -> str:
     def width(row: str) -> int:
         return len(BAR.findall(row.strip().strip("|")))
 
+    columns = width(rule[0])
+
     def mended(row: str) -> str:
+        if width(row) <= columns:
+            return row
         escaped = INLINE_MATH.sub(lambda formula: BAR.sub(r"\\|", formula[0]), row)
-        return escaped if width(row) > width(rule[0]) == width(escaped) else row
+        return escaped if width(escaped) == columns else row
 
     return "\n".join(map(mended, paragraph.split("\n"))) if "|" in rule[0] else paragraph
 
