@@ -124,23 +124,26 @@ class Attempt:
     @cached_property
     def within_rounding(self) -> set[Place]:
         """The unmatched entries that honest rounding can reach."""
+        return self.reached(set(self.unmatched))
+
+    def reached(self, wanted: set[Place]) -> set[Place]:
+        """The same, among the `wanted` ones."""
         doubtful = self._roundable(self.unmatched)
         pinned = [place for place in doubtful if self.transcript.entries[place] in self.pinned]
         others = [place for place in doubtful if place not in pinned]
-        return self._reached(others, self.digits) | self._reached(pinned, self.digits + MORE_DIGITS)
+        return self._reached(others, wanted, self.digits) | self._reached(pinned, wanted, self.digits + MORE_DIGITS)
 
-    def _reached(self, doubtful: list[Place], kept: int) -> set[Place]:
-        """Those of the `doubtful` entries that lie in the range of replays which keep so many digits."""
+    def _reached(self, doubtful: list[Place], wanted: set[Place], kept: int) -> set[Place]:
+        """Those of the `doubtful` entries that are `wanted`, and lie in the range of replays which keep so many digits."""
         accepted = set(self.transcript.entries) - set(self.unmatched)
         samples: Samples = {}
         for seed in range(ROUNDING_REPLAYS):
             if seed == SCREENING_REPLAYS:
                 near = self._holding("nears", samples, kept) | set(doubtful).difference(self.misfits)
                 doubtful = list(near - self._holding("reaches", samples, kept))
-            if not doubtful:
-                break
+            undecided = wanted.intersection(doubtful)
             # A range only widens, so an entry that it has reached needs no more replays.
-            if seed in LOOKS and self._holding("reaches", samples, kept).issuperset(doubtful):
+            if not undecided or (seed in LOOKS and undecided <= self._holding("reaches", samples, kept)):
                 break
             replay = RoundingReplay(self.in_full, self.transcript, accepted, seed, kept)
             replay.play(self.given, until=doubtful)
@@ -150,7 +153,7 @@ class Attempt:
                     samples.setdefault((place, course, position), []).append(target)
             if not replay.is_random:
                 break
-        return self._holding("reaches", samples, kept)
+        return self._holding("reaches", samples, kept) & wanted
 
     def _holding(self, test: str, samples: Samples, digits: int) -> set[Place]:
         return {

@@ -83,7 +83,7 @@ def _weighed(
         return None
     left = (set(attempt.misfits) | attempt.stopped) - rounded
     if left and len(left) < len(wrong) and (len(left) <= FEW_LEFT or attempt.in_order(wrong)[0] not in left):
-        left -= attempt.within_rounding
+        left -= attempt.reached(left)
     explained, contradicted = wrong - left, left - wrong
     telling = [place for place in explained if not attempt.problem.parts[place[0]].kind.guessable]
     is_strong = len(telling) >= least or len(explained) >= STEPS_THAT_ARE_NO_LUCK
