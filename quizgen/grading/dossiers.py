@@ -78,11 +78,10 @@ class Dossier:
         """A repeat still tells if it holds a tick or a score, as the note on that names its place."""
         seen = set()
         for row in self.rows:
-            gist = row.script.student, row.script.variant, *row.script.responses.items()
-            if gist not in seen or row.paper or row.has_marks:
+            if row.cells not in seen or row.paper or row.has_marks:
                 yield row
             if not row.paper:
-                seen.add(gist)
+                seen.add(row.cells)
 
     def _telling_decisions(self) -> Iterator[Decision]:
         """To say again that a box is blank adds nothing, unless something else was entered in its part meanwhile."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from quizgen.answers import spelling
@@ -18,6 +18,7 @@ from quizgen.exams.exam import Exam, Variant
 MOST_VALUES = 200
 RESEMBLANCE = 1 / 4
 """The share of a script's numbers that a key must have. Among many variants, some have one or two by chance."""
+NUMBER = Number()
 
 Value = tuple[str, str]
 """A part such as q1.alpha, and a number in it, to three digits."""
@@ -49,12 +50,18 @@ class KeyIndex:
 
 def _values(part: str, answer: Any) -> list[Value]:
     """The numbers of an answer, wherever they stand in it."""
-    pieces = re.split(r"[\s,;\[\]]+", spelling.normalise(as_text(answer)[:5000]))[:MOST_VALUES]
-    return [(part, number) for number in sorted(set(map(_three_digits, pieces)) - {""})]
+    return [(part, number) for number in _numbers(as_text(answer)[:5000])]
 
 
+@lru_cache(maxsize=8192)
+def _numbers(text: str) -> tuple[str, ...]:
+    pieces = re.split(r"[\s,;\[\]]+", spelling.normalise(text))[:MOST_VALUES]
+    return tuple(sorted(set(map(_three_digits, pieces)) - {""}))
+
+
+@lru_cache(maxsize=8192)
 def _three_digits(piece: str) -> str:
     with suppress(UnreadableError):
         balanced = piece if piece.count("(") == piece.count(")") else piece.strip("()")
-        return f"{float(read(Number(), balanced).value) * (1 + 1e-12):.2e}"
+        return f"{float(read(NUMBER, balanced).value) * (1 + 1e-12):.2e}"
     return ""

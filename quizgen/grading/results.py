@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 from quizgen.core.parts import Place
@@ -87,11 +88,11 @@ class QuestionResult:
     options: Mapping[str, Sequence[Option]] = field(default_factory=dict)
     """Those of each part that is a choice."""
 
-    @property
+    @cached_property
     def score(self) -> Fraction:
         return _share_of(self.points, self.share)
 
-    @property
+    @cached_property
     def by(self) -> str:
         """Who marked its parts, such as "quizgen" or "quizgen and hand"."""
         markers = {part.by for part in self.parts.values()}
@@ -126,7 +127,7 @@ class StudentResult:
     penalty: Fraction = field(default=Fraction(0), kw_only=True)
     """The points that lateness takes off the total. The questions' scores are without it."""
 
-    @property
+    @cached_property
     def earned(self) -> Fraction:
         """The score before the penalty."""
         return sum((question.score for question in self.questions), Fraction(0))
@@ -140,7 +141,7 @@ class StudentResult:
         """What the student is told of their time and penalty."""
         return self.handed_in.account(self.earned, self.penalty)
 
-    @property
+    @cached_property
     def points(self) -> Fraction:
         return sum((question.points for question in self.questions), Fraction(0))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from itertools import groupby
 
@@ -36,6 +36,12 @@ class HandIn:
     @cached_property
     def fingerprint(self) -> str:
         return sha256(repr((self.script.variant, sorted(self.answers.items()))).encode()).hexdigest()[:16]
+
+    @cached_property
+    def cells(self) -> object:
+        """The same for a row in every version of its table, until it is edited."""
+        script = self.script
+        return script.student, script.variant, script.time, script.doubt, str(script.responses)
 
     @property
     def is_written(self) -> bool:
@@ -74,9 +80,10 @@ class HandIn:
 def hand_ins(exam: Exam, entries: Entries) -> list[HandIn]:
     """The scripts in the order of arrival, less a table that nobody has filled in, and rows that were edited since."""
     by_origin: dict[str, list[HandIn]] = {}
+    answers = cache(partial(_answers, exam))  # Each version of a table repeats most of its rows.
     for number, scripts in groupby(entries.scripts, lambda script: script.submission):
         submission = entries.submissions[number]
-        rows = [] if submission.is_own else [HandIn(script, _answers(exam, script)) for script in scripts]
+        rows = [] if submission.is_own else [HandIn(each, answers(tuple(each.responses.items()))) for each in scripts]
         is_answers_file = any(row.script.place == submission.name for row in rows)
         if is_answers_file or not all(is_blank(text) for row in rows for text in row.script.responses.values()):
             earlier = by_origin.get(submission.origin, [])
@@ -100,24 +107,20 @@ def scanned_hand_in(paper: ScannedPaper, student: str) -> HandIn:
     return HandIn(script, {name: text for name, text in responses.items() if text}, paper)
 
 
-def _answers(exam: Exam, script: Script) -> dict[str, str]:
-    texts = {field: text.strip() for field, text in script.responses.items() if not is_blank(text)}
+def _answers(exam: Exam, responses: Iterable[tuple[str, str]]) -> dict[str, str]:
+    texts = {field: text.strip() for field, text in responses if not is_blank(text)}
     columns = {field: column_of(exam, field) for field, text in texts.items() if not TICK.fullmatch(text)}
     return {field: texts[field] for field, column in columns.items() if column and column.holds == "answer"}
 
 
 def _revised(exam: Exam, earlier: Sequence[HandIn], rows: Sequence[HandIn], *, is_table: bool) -> Iterable[HandIn]:
     """The rows of a file's earlier versions that its new `rows` hold under a mended ID or, in a table, edited."""
-
-    def identity(row: HandIn) -> object:
-        return row.script.student, row.script.variant, row.script.time, row.script.doubt, str(row.script.responses)
-
-    before, after = set(map(identity, earlier)), set(map(identity, rows))
+    before, after = {row.cells for row in earlier}, {row.cells for row in rows}
     edited: dict[str, list[HandIn]] = {}
-    for row in (row for row in rows if identity(row) not in before and row.answers):
+    for row in (row for row in rows if row.cells not in before and row.answers):
         for key in (exam.student_key(row.script.student), str(row.answers)):
             edited.setdefault(key, []).append(row)
-    for old in (row for row in earlier if identity(row) not in after):
+    for old in (row for row in earlier if row.cells not in after):
         was_nobody_s = not old.script.student or (exam.students and not exam.assigned(old.script.student))
         same_student = edited.get(exam.student_key(old.script.student), [])
         is_moved = str(old.answers) in edited and (was_nobody_s or (before & after and len(old.answers) > 1))

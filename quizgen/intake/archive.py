@@ -22,7 +22,7 @@ def write_archive(entries: Entries, record: Path, path: Path) -> None:
             name = submission.name.replace("\\", "_").replace("..", "_")
             with reading(record) as kept:
                 data = kept.data(submission)
-            archive.writestr(zipfile.ZipInfo(f"{side}/{number}/{name}"), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(f"{side}/{number}/{name}"), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
 def read_archive(path: Path) -> Iterator[Upload]:

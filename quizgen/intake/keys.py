@@ -20,7 +20,7 @@ def is_key_table(exam: Exam, rows: Sequence[Script]) -> bool:
     codes = {row.variant for row in rows}
     if not rows or not codes <= exam.by_code.keys():
         return False
-    is_whole = any(codes == {variant.code for variant in exam.variants[:size]} for size in exam.batches)
+    is_whole = len(codes) in exam.batches and codes == {variant.code for variant in exam.variants[: len(codes)]}
     has_spare = bool(exam.students) and any(row.student == row.variant for row in rows)
     return (is_whole or has_spare) and all(_is_key(exam, exam.by_code[row.variant], row) for row in rows)
 

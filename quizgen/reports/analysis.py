@@ -1,5 +1,6 @@
 """Item analysis of a class's results. A statistic that the class is too small for is `None`."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -98,17 +99,16 @@ def cronbach_alpha(scores: Any) -> float | None:
 def variant_effect(shares: Any, versions: Sequence[str], codes: Sequence[str]) -> VariantEffect | None:
     """One-way analysis of variance over the versions that enough students had."""
     common = [version for version, count in Counter(versions).items() if count >= FEWEST_ON_A_VARIANT]
-    groups = [shares[np.array(versions) == version] for version in common]
+    had = np.array(versions)
+    groups = [shares[had == version] for version in common]
     if len(groups) < 2:
         return None
-    from scipy.special import fdtrc
-
     pooled = np.concatenate(groups)
     within = sum(((group - group.mean()) ** 2).sum() for group in groups)
     between = max(((pooled - pooled.mean()) ** 2).sum() - within, 0)
     freedom = len(groups) - 1, len(pooled) - len(groups)
     p = (
-        float(fdtrc(*freedom, between / freedom[0] / (within / freedom[1])))
+        incomplete_beta(float(within / (within + between)), freedom[1] / 2, freedom[0] / 2)
         if within > 1e-12
         else float(between < 1e-12)
     )
@@ -116,3 +116,20 @@ def variant_effect(shares: Any, versions: Sequence[str], codes: Sequence[str]) -
     others = np.concatenate(groups[:hardest] + groups[hardest + 1 :])
     sat = sorted({code for code, version in zip(codes, versions, strict=True) if version == common[hardest]})
     return VariantEffect(p, sat, float(others.mean() - groups[hardest].mean()))
+
+
+def incomplete_beta(x: float, a: float, b: float) -> float:
+    """The regularised I_x(a, b), by its power series. To import scipy's takes a tenth of a whole regrading."""
+    if x <= 0 or x >= 1:
+        return float(x >= 1)
+    if x > (a + 1) / (a + b + 2):  # Up to there, each term is smaller than the last.
+        return 1 - _beta_series(1 - x, b, a)
+    return _beta_series(x, a, b)
+
+
+def _beta_series(x: float, a: float, b: float) -> float:
+    total, term, n = 0.0, 1.0, 0
+    while total + term > total:
+        total, term, n = total + term, term * x * (a + b + n) / (a + 1 + n), n + 1
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) * total / a

@@ -17,6 +17,7 @@ from pathlib import Path
 from zoneinfo import TZPATH, ZoneInfo
 
 import quizgen
+from quizgen.exams.exam import Variant
 from quizgen.papers.bank import BANK
 from quizgen.translation import TEMPLATES
 
@@ -27,10 +28,11 @@ Stamps = dict[Path, tuple[int, int, int]]
 
 
 class Digests:
-    """Each path is read once, and its checksum does not depend on where it is."""
+    """Each path and each frozen variant is read once. A path's checksum does not depend on where it is."""
 
     def __init__(self) -> None:
         self._read: dict[Path, tuple[Stamps, str]] = {}
+        self._variants: dict[int, tuple[object, str]] = {}
         self._encoder = json.JSONEncoder(default=self._spelt, check_circular=False)
         libraries = _stamped(_libraries())
         versions = [path.name if "-" in path.stem else path for path in libraries]
@@ -50,9 +52,12 @@ class Digests:
     def _spelt(self, value: object) -> object:
         """What JSON cannot hold, in terms that it can. A value of an unknown kind is refused, never passed over."""
         kind: type = type(value)
+        if kind is Variant:  # It is most of both the exam and a dossier.
+            if id(value) not in self._variants:
+                self._variants[id(value)] = value, self.of(_attributes(value))
+            return self._variants[id(value)][1]
         if kind.__module__.startswith("quizgen."):
-            derived = _cached_properties(kind)
-            return kind.__name__, {name: _paired(each) for name, each in vars(value).items() if name not in derived}
+            return _attributes(value)
         if isinstance(value, Path):
             return self._contents(value)
         if isinstance(value, ZoneInfo):
@@ -70,6 +75,12 @@ class Digests:
                     digest.update(name + b"\0" + sha256(path.read_bytes()).digest())
             self._read[root] = stamps, digest.hexdigest()
         return self._read[root][1]
+
+
+def _attributes(value: object) -> object:
+    kind: type = type(value)
+    derived = _cached_properties(kind)
+    return kind.__name__, {name: _paired(each) for name, each in vars(value).items() if name not in derived}
 
 
 @cache

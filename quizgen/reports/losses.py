@@ -68,15 +68,15 @@ class PartLoss:
     def marks(self) -> list[PartResult]:
         return [script.parts[self.name] for script in self.scripts]
 
-    @property
+    @cached_property
     def points(self) -> float:
         return fmean(mark.points for mark in self.marks)
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return fmean(mark.score for mark in self.marks)
 
-    @property
+    @cached_property
     def blank(self) -> Count:
         return counted(mark.is_blank for mark in self.marks)
 
@@ -179,11 +179,11 @@ class ProblemLoss:
         problem = self.view.question.bank_id
         return markdown(problem) if problem and self.is_prose else self.view.title
 
-    @property
+    @cached_property
     def lost(self) -> float:
-        return float(sum(script.points - script.score for script in self.scripts))
+        return float(sum(script.points - script.score for script in self.scripts if script.share != 1))
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return fmean(script.score for script in self.scripts)
 

@@ -29,6 +29,13 @@ def test_a_harder_variant_is_found():
     assert effect.p == pytest.approx(stats.f_oneway(*(shares[n::4] for n in range(4))).pvalue)
 
 
+def test_the_incomplete_beta_function_agrees_with_scipy():
+    rng = np.random.default_rng(0)
+    for a, b in rng.integers(1, [[9, 9]] * 50 + [[5000, 1000]] * 50) / 2:
+        for x in [0, 1e-12, 1 - 1e-12, 1, *rng.random(2), *rng.beta(a, b, 5)]:
+            assert analysis.incomplete_beta(x, a, b) == pytest.approx(stats.beta.cdf(x, a, b), rel=1e-8, abs=1e-200)
+
+
 def test_a_small_class_gets_no_statistic_that_needs_a_large_one():
     assert analysis.cronbach_alpha(SCORES[:10]) is None
     assert analysis.correlation(SCORES[:10, 0], SCORES[:10, 1]) is None

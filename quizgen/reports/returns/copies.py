@@ -9,7 +9,7 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -94,7 +94,7 @@ class Copies:
     unprintable: str = ""
 
     def of(self, result: StudentResult) -> CopiedResult:
-        return CopiedResult(**vars(result), **vars(self))
+        return CopiedResult(**{each.name: getattr(result, each.name) for each in fields(result)}, **vars(self))
 
 
 @dataclass(frozen=True)
