@@ -32,8 +32,10 @@ def minutes(question: Question, *, calculator: bool) -> float:
     seconds = SECONDS["question"] + SECONDS["written point"] * written
     if question.is_marked_by_hand:
         return seconds / 60
-    seconds += SECONDS["given number"] * len(list(given_numbers(question.problem.given)))
-    for (name, _), value in question.problem.sketch.steps.items():
+    problem = question.problem
+    seconds += SECONDS["given number"] * len(list(given_numbers(problem.given)))
+    # A page has the exact solution anyway. Only roots and logarithms have to be counted as the decimals that people write.
+    for (name, _), value in (problem.sketch if problem.trace.lookups else problem.trace).steps.items():
         is_asked, digits = name in question.weights, _digits(value) * (1 if calculator else WITHOUT_A_CALCULATOR)
         seconds += SECONDS["step"] + SECONDS["digit"] * digits if is_asked else SECONDS["digit of working"] * digits
     return seconds / 60
