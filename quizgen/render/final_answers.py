@@ -41,6 +41,11 @@ def line(part: Part, key: Mapping[Index, Any], choices: Mapping[str, str], say: 
     return cells if has_symbols else _after(say(part.prompt), cells, say)
 
 
+def pointer(prompt: str, say: Say) -> str:
+    """What stands for a table that the working shows."""
+    return _after(prompt, say(Message("see the working above")), say)
+
+
 def _spelt_out(values: Iterable[Any], choices: Mapping[str, str]) -> str:
     """The letters in these values, each with its words."""
     letters = {letter for value in values for letter in ([value] if isinstance(value, str) else value)}

@@ -341,7 +341,7 @@ class PartView:
             return f"${self.part.kind.latex(self._key[()])}$"
         if final_answers.fits_a_line(self.part, self._key):
             return final_answers.line(self.part, self._key, dict(self.choices), self._say)
-        return self.prompt if self.answer_tables else self._say(Message("See the working above."))
+        return self.prompt if self.answer_tables else final_answers.pointer(self.prompt, self._say)
 
     @cached_property
     def answer_tables(self) -> list[BoxGrid]:
