@@ -195,7 +195,7 @@ def reprint(
     folders: Sequence[Location] = (),
     workers: Workers = Workers(),
 ) -> "Reprinted":
-    """Print an exam's frozen numbers again, with its paper's present wording and layout.
+    """Print an exam's frozen numbers again, with its paper's present wording and layout, and as marking.toml marks it.
 
     `paper` is by default the one that it was built from. A `roster` brings names, seats, extra time and large print up to
     date. Earlier prints can still be scanned.

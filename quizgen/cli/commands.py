@@ -154,17 +154,25 @@ def run_reprint(options: Namespace) -> None:
         print("The paper's file was not found, so the wording is as it was. To change it, name the paper.")
     if done.paper or done.changes:
         _print_lines([f"Changed: {', '.join(done.changes) or 'nothing in the paper'}"])
+    if done.new_points:
+        print(f"New points in {_questions(done.new_points)}. Enter scores out of these, and use only the new papers.")
+    if done.old_points:
+        print(
+            f"The marking has begun, so the printed points stay in {_questions(done.old_points)}. Grades use the new ones."
+        )
     if done.removed:
         print(f"Removed, as they were not printed again: the files in {', '.join(done.removed)}")
     if done.lacking:
         _print_lines([f"No paper yet for {', '.join(done.lacking)}: use `quizgen build --add`"])
 
 
+def _questions(numbers: Iterable[int]) -> str:
+    return ", ".join(f"q{n}" for n in numbers)
+
+
 def run_redraw(options: Namespace) -> None:
     done = api.redraw(options.exam, options.student, options.question)
-    print(
-        f"Variant {done.code} replaces {done.old_code}, with new numbers in {', '.join(f'q{n}' for n in done.questions)}"
-    )
+    print(f"Variant {done.code} replaces {done.old_code}, with new numbers in {_questions(done.questions)}")
     print(*done.files, sep="\n")
     print(f"Destroy any copy of {done.old_code}, and change that code in your entry workbook.", file=sys.stderr)
 

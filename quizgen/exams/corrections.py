@@ -96,7 +96,7 @@ def _concerned(exam: Exam, table: CorrectionTable) -> dict[tuple[str, int], Stor
         for n, stored in enumerate(variant.questions, 1)
         if table.question.lower() in ("", str(n), f"q{n}")
         and table.problem in ("", stored.get("problem"))
-        and as_code(table.variant) in ("", variant.code)
+        and variant.is_called(as_code(table.variant))
     }
     if not concerned:
         used = {r["problem"] for variant in exam.variants for r in variant.questions if "problem" in r}

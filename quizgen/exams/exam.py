@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from quizgen import files
+from quizgen.core.reading import rational
 from quizgen.errors import InputError, at
 from quizgen.exams.identifiers import id_key
 from quizgen.exams.own_folders import own_folders
@@ -20,6 +21,7 @@ from quizgen.exams.stored_paper import Origin, StoredHeading, StoredSlot, restor
 from quizgen.papers.catalogue import Catalogue
 from quizgen.papers.framing import Framing
 from quizgen.papers.paper import Paper
+from quizgen.papers.points import points_text
 from quizgen.papers.question import Question, Stored, restore, without_hints
 from quizgen.papers.schema import Points, Schema, validated
 
@@ -116,6 +118,15 @@ class Exam:
                 replace(restore(stored, self.paper.catalogue, points), framing=framing)
                 for stored, points, framing in zip(variant.questions, self.points, self.framings, strict=True)
             ]
+
+    def worths(self, number: int, part: str = "") -> set[str]:
+        """The points that are printed for a question, or for one of its parts on the papers that ask it."""
+        points = self.points[number - 1]
+        if not part:
+            return {points_text(points)}
+        weights = [variant.questions[number - 1].get("weights", {}) for variant in self.variants]
+        shares = {rational(each[part]) / sum(map(rational, each.values())) for each in weights if part in each}
+        return {points_text(points * share) for share in shares}
 
     @property
     def framings(self) -> list[Framing]:

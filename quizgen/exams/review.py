@@ -29,6 +29,7 @@ Concern = Literal[
     "two entries",
     "earlier entry",
     "outdated mark",
+    "outdated print",
     "needs a hand mark",
     "unsettled box",
     "unconfirmed ID",

@@ -16,7 +16,7 @@ from quizgen.exams.exam import Exam
 from quizgen.files import read_toml
 from quizgen.marking.policy import Policy
 from quizgen.papers.catalogue import Catalogue
-from quizgen.papers.paper import MarkingSettings
+from quizgen.papers.paper import MarkingSettings, Paper
 from quizgen.papers.question import Question, restore
 from quizgen.papers.schema import Flag, Points, Schema, validated
 from quizgen.papers.terms import Terms, TermsTable
@@ -50,6 +50,10 @@ class Scheme:
     @property
     def total(self) -> Fraction:
         return sum(self.points, Fraction(0))
+
+    def ruling(self, paper: Paper) -> Paper:
+        """The paper, with today's digits, credits and times."""
+        return replace(paper, policy=self.policy, submissions=self.submissions, terms=self.terms)
 
     def correction(self, code: str, number: int) -> Correction:
         return self.corrections.get((code, number), Correction())
@@ -124,7 +128,7 @@ def as_toml(exam: Exam) -> str:
 
     policy = exam.paper.policy
     lines = [
-        "# Change this file and run `quizgen grade` again to regrade.",
+        "# Change this file, then run `quizgen grade` to regrade, or `quizgen reprint` to print the change.",
         f"digits = {policy.digits}",
         f"credits = {{ carried = {number(policy.carried)}, imprecise = {number(policy.imprecise)} }}",
         f'submissions = "{exam.paper.submissions}"',

@@ -30,3 +30,11 @@ def share_of(typed: str, points: Fraction) -> Fraction:
     if not 0 <= share <= 1:
         raise InputError(f"“{text[:40]}” is not a score from 0 to {printed}, nor a percentage")
     return share
+
+
+def as_percentage(typed: str, out_of: str) -> str:
+    """A score out of other points than the printed ones. A number that is out of range becomes no score at all."""
+    try:
+        return f"{float(100 * share_of(typed, Fraction(out_of))):.12f}".rstrip("0").rstrip(".") + "%"
+    except InputError:
+        return f"{typed.strip()} out of {out_of}" if re.fullmatch(r"[\d.,\s]*\d[\d.,\s]*", typed) else typed

@@ -6,7 +6,9 @@ from typing import Any
 
 from quizgen.answers.tables import as_text
 from quizgen.errors import KeyMismatchError
-from quizgen.exams.exam import Exam
+from quizgen.exams.exam import Exam, Variant, still_holds
+from quizgen.papers.question import Question
+from quizgen.papers.verification import verify
 
 MOST_SHOWN = 5
 
@@ -17,6 +19,15 @@ class Dispute:
     question: int
     frozen: Mapping[str, Any]
     key: Mapping[str, Any]
+
+
+def disputes_of(variant: Variant, printed: Sequence[Question]) -> list[Dispute]:
+    found = []
+    for n, (question, record) in enumerate(zip(printed, variant.questions, strict=True), 1):
+        if not still_holds(question, record):
+            verify(question.problem)
+            found.append(Dispute(variant.code, n, record["key"], question.key))
+    return found
 
 
 def refusal(disputes: Sequence[Dispute]) -> KeyMismatchError:
@@ -31,8 +42,9 @@ def refusal(disputes: Sequence[Dispute]) -> KeyMismatchError:
     return KeyMismatchError("\n".join([heading, *lines, "To grade with today's keys, add --corrected-key."]))
 
 
-def with_today_s_keys(exam: Exam, disputes: Sequence[Dispute]) -> Exam:
-    """Each first key stays beside its correction."""
+def with_today_s_keys(exam: Exam) -> Exam:
+    """On every paper, graded or not. Each first key stays beside its correction."""
+    disputes = [each for variant in exam.variants for each in disputes_of(variant, exam.questions(variant))]
     keys = {(dispute.variant, dispute.question): dispute.key for dispute in disputes}
     variants = [
         replace(

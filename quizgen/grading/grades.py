@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from quizgen.exams.entries import Decision, Entries
-from quizgen.exams.exam import Exam, Variant, still_holds
+from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.overrides import Override
 from quizgen.exams.review import Note
 from quizgen.exams.rubrics import Rubrics
 from quizgen.exams.scheme import Scheme
-from quizgen.grading.disputes import Dispute
+from quizgen.grading.disputes import Dispute, disputes_of
 from quizgen.grading.dossiers import Dossier
 from quizgen.grading.key_index import KeyIndex
 from quizgen.grading.lateness import late_penalty
@@ -23,7 +23,6 @@ from quizgen.grading.results import BoxResult, Results, StudentResult
 from quizgen.grading.scan_results import box_results, page_results
 from quizgen.marking.marks import Marks
 from quizgen.papers.question import Question
-from quizgen.papers.verification import verify
 
 
 @dataclass
@@ -98,7 +97,7 @@ class Grader:
         if variant.code not in papers:
             papers[variant.code] = Worked(self.exam.questions(variant))
         worked = papers[variant.code]
-        outcome.disputes = _disputes(variant, worked.printed)
+        outcome.disputes = disputes_of(variant, worked.printed)
         outcome.marked = marked = self._marked(dossier, variant, worked)
         doubts = list(dossier.notes)
         if dossier.rivalry and not self._are_alike(dossier, variant, worked, marked):
@@ -160,15 +159,6 @@ class Grader:
             and gist(self._marked(replace(dossier, rivals=[rival]), variant, worked)) == gist(marked)
             for rival in dossier.rivals[1:]
         )
-
-
-def _disputes(variant: Variant, printed: Sequence[Question]) -> list[Dispute]:
-    found = []
-    for n, (question, record) in enumerate(zip(printed, variant.questions, strict=True), 1):
-        if not still_holds(question, record):
-            verify(question.problem)
-            found.append(Dispute(variant.code, n, record["key"], question.key))
-    return found
 
 
 def _settle(outcome: Outcome, dossier: Dossier, waits: Sequence[Note]) -> bool:

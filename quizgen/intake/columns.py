@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal
 
 from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import cleaned
 from quizgen.intake.tables import Table
+from quizgen.papers.points import points_text
 
 IDENTIFIERS = {
     "sis": r"^sis user id$",
@@ -127,6 +129,13 @@ def _detail(heading: str) -> str:
 def recognised(header: Sequence[str]) -> int:
     """How many of these headings are about the student; 0 if none could hold an ID."""
     return any(map(_identifier, header)) and sum(bool(_identifier(text) or _detail(text)) for text in header)
+
+
+def other_scale(exam: Exam, heading: str, column: Column) -> str:
+    """What the heading of scores says that they are out of, if that is not the printed points: a reprint may change those."""
+    stated = column.holds == "score" and re.search(r"score\s+out of (\d{1,4}(?:\.\d{1,6})?)\s*$", heading[:2000])
+    printed = exam.worths(column.question, column.part) if stated else set()
+    return stated[1] if stated and printed and points_text(Fraction(stated[1])) not in printed else ""
 
 
 def is_variant(heading: str) -> bool:

@@ -14,6 +14,7 @@ from quizgen.exams.entries import Contents, Script
 from quizgen.exams.exam import Exam
 from quizgen.exams.identifiers import cleaned
 from quizgen.exams.review import Note
+from quizgen.exams.scores import as_percentage
 from quizgen.intake import box_tables, columns, tables
 from quizgen.intake.columns import Column, Roles, column_of
 from quizgen.intake.inbox import Upload
@@ -80,8 +81,10 @@ def _add_table(contents: Contents, exam: Exam, table: Table, source: str) -> Non
             message = f"Column {n + 1}, “{heading[:80]}”, names no part and is not read."
             contents.notes.append(Note("unmatched column", message, where=source))
     ids = _id_column(exam, table, roles)
+    scales = {n: most for n, column in known.items() if (most := columns.other_scale(exam, table.header[n], column))}
     for number, row in table.rows:
-        fields, (responses, doubt) = roles.fields(row), _responses(known, row)
+        cells = [as_percentage(text, scales[n]) if n in scales else text for n, text in enumerate(row)]
+        fields, (responses, doubt) = roles.fields(row), _responses(known, cells)
         if table.overflows(row):
             doubt = "The row has more cells than the header, so they may have shifted; put those with commas in quotes."
         student = "" if ids is None else cleaned(row[ids])

@@ -1,10 +1,7 @@
 """Tables with a row a variant and a column a part: the key, and the blank workbook that assistants fill in."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
-from typing import Any
+from collections.abc import Sequence
 
-from quizgen.core.reading import rational
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.key_table import key_cells
 from quizgen.papers.points import points_text
@@ -47,10 +44,6 @@ def _part_headings(exam: Exam, number: int) -> list[str]:
         if any(name not in record.get("written", ()) for record in records):
             headings.append(f"q{number}.{name}" + (f"\n({chr(97 + k)})" if len(parts) > 1 else ""))
         elif any(len(record["key"]) > 1 for record in records):
-            worths = {points_text(_worth(exam, number, record["weights"], name)) for record in records}
+            worths = exam.worths(number, name)
             headings.append(f"q{number}.{name}.score" + (f"\nout of {min(worths)}" if len(worths) == 1 else ""))
     return headings
-
-
-def _worth(exam: Exam, number: int, weights: Mapping[str, Any], name: str) -> Fraction:
-    return exam.points[number - 1] * rational(weights[name]) / sum(map(rational, weights.values()))

@@ -47,7 +47,8 @@ def build_exam(paper: Paper, folder: Path, order: Order, origin: Origin) -> Buil
     empty = Exam(name, seed, paper, fingerprint(paper), [slot.points for slot in paper.slots], [], origin=origin)
     with staging.scratch_in(folder.resolve().parent) as scratch:
         exam, new = with_more_variants(empty, order), scratch / "exam"
-        print_variants(exam, range(len(exam.variants)), new, order.printing)
+        rules = scheme.read_scheme(exam, new / "instructor")
+        exam = print_variants(exam, rules, range(len(exam.variants)), new, order.printing)
         print_for_all(exam, range(len(exam.variants)), new, order.printing)
         _start_instructor_folder(exam, new / "instructor")
         try:
@@ -87,12 +88,14 @@ def add_to_exam(paper: Paper, folder: Path, order: Order) -> Built:
         _require_unchanged(earlier, paper, order, folder)
         if all(earlier.assigned(student.id) for student in order.students) and not order.spares:
             raise InputError("every student in the roster has a paper already", str(folder))
-        exam = with_more_variants(replace(earlier, paper=replace(earlier.paper, slots=paper.slots)), order)
+        slots = changes.with_printed_points(earlier, paper).slots
+        exam = with_more_variants(replace(earlier, paper=replace(earlier.paper, slots=slots)), order)
+        rules = scheme.read_scheme(exam, folder / "instructor")
         batches = (f"-{n}" for n in count(2))
         batch = next(batch for batch in batches if not any((folder / "instructor").glob(f"*{batch}.*")))
         with staging.scratch_in(folder / "instructor") as scratch:
             positions = range(len(earlier.variants), len(exam.variants))
-            print_variants(exam, positions, scratch / "new", order.printing)
+            exam = print_variants(exam, rules, positions, scratch / "new", order.printing)
             print_for_all(exam, positions, scratch / "new", order.printing, batch)
             refreeze(earlier, exam, scratch / "new", folder)
     return _summary(exam, len(earlier.variants), folder)

@@ -13,7 +13,7 @@ from quizgen.exams.roster import Student
 from quizgen.exams.stored_paper import stored_framing, stored_heading
 from quizgen.papers.bank import BANK, Source
 from quizgen.papers.paper import Paper
-from quizgen.papers.question import Question
+from quizgen.papers.question import Question, Stored
 
 ARRANGEMENTS = {"extra_time": "extra time", "type_size": "large print"}
 DRAWS_COMPARED = 10
@@ -44,6 +44,13 @@ def _is_later(source: Source, known: Collection[str]) -> bool:
     return source.id not in known if known else file.stem not in FIRST_BANK.split()
 
 
+def with_printed_points(exam: Exam, paper: Paper) -> Paper:
+    """The exam's own paper file, with the points and weights that a reprint has since taken from marking.toml."""
+    pairs = zip(paper.slots, exam.paper.slots, strict=False)
+    slots = tuple(replace(slot, points=printed.points, weights=printed.weights) for slot, printed in pairs)
+    return replace(paper, slots=slots or paper.slots)
+
+
 def require_same_questions(exam: Exam, paper: Paper, folder: Path) -> None:
     if fingerprint(paper) != exam.fingerprint:
         cause = (
@@ -62,14 +69,23 @@ def require_only_reworded(earlier: Exam, exam: Exam) -> None:
             name, is_first = stored["exercise"], (n, stored["exercise"]) not in compared
             compared.add((n, name))
             if not still_holds(now, stored):
-                change = "gives another key than the frozen one"
-            elif _has_moved_a_choice(then, now):
+                raise InputError(f"{name} {_another_key(then, stored)}", f"question {n}")
+            if _has_moved_a_choice(then, now):
                 change = "has its choices in another order"
             elif is_first and now.problem.exercise.source and _draws(then) != _draws(now):
                 change = "has other givens"
             else:
                 continue
             raise InputError(f"{name} now {change}; undo that change, or build a new exam", f"question {n}")
+
+
+def _another_key(then: Question, stored: Stored) -> str:
+    """`then` is from the exam's own copy of the exercise, which grading uses."""
+    if not still_holds(then, stored):
+        return "gives another key than the frozen one; if the new key is right, first run `quizgen grade` on instructor/key.csv with --corrected-key"
+    if "first_key" in stored:
+        return "has been mended in instructor/folders/, but not in your own folder; copy the mended file there"
+    return "now gives another key than the frozen one; undo that change, or to correct the key, mend the copy in instructor/folders/ too"
 
 
 def _has_moved_a_choice(then: Question, now: Question) -> bool:

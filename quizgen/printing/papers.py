@@ -7,12 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from quizgen import files
-from quizgen.exams import prints
+from quizgen.exams import amendments, prints
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.prints import PrintedPaper
+from quizgen.exams.scheme import Scheme
 from quizgen.papers.question import restore
 from quizgen.parallel import Workers
 from quizgen.printing import answer_tables
+from quizgen.printing.keys import amended_views
 from quizgen.render import pdf
 from quizgen.render.documents import Document, views
 from quizgen.render.sittings import Sitting
@@ -55,15 +57,19 @@ def sitting(exam: Exam, variant: Variant) -> Sitting:
     )
 
 
-def print_variants(exam: Exam, positions: Sequence[int], folder: Path, printing: Printing) -> None:
-    """Print these variants, as print number `exam.prints`. A form has one key and one set of solutions for all its papers."""
+def print_variants(exam: Exam, scheme: Scheme, positions: Sequence[int], folder: Path, printing: Printing) -> Exam:
+    """Print these variants, as print number `exam.prints`, with the scheme's rules and keys. Returns the exam to store.
+
+    A form has one key and one set of solutions for all its papers.
+    """
     marked = set({exam.variants[n].form or n: n for n in positions}.values())
-    task = partial(_print_variant, exam, folder, printing, marked)
+    task = partial(_print_variant, exam, scheme, folder, printing, marked)
     printed = zip(positions, printing.workers.map(task, positions, "Printing"), strict=True)
     if papers := {exam.variants[n].code: paper for n, paper in printed if paper}:
         prints.write_print(folder / "instructor", exam.prints, papers)
     if "keys" not in printing.skip:
         _mistakes(exam).write(folder / "instructor" / "mistakes", printing.formats[:1])
+    return amendments.as_printed(exam, scheme, positions)
 
 
 def print_for_all(exam: Exam, positions: range, folder: Path, printing: Printing, batch: str = "") -> None:
@@ -77,14 +83,16 @@ def print_for_all(exam: Exam, positions: range, folder: Path, printing: Printing
 
 
 def _print_variant(
-    exam: Exam, folder: Path, printing: Printing, marked: Collection[int], position: int
+    exam: Exam, scheme: Scheme, folder: Path, printing: Printing, marked: Collection[int], position: int
 ) -> PrintedPaper | None:
     variant, stem = exam.variants[position], stem_of(exam, position)
     whose = replace(sitting(exam, variant), print=exam.prints, id_length=0 if variant.student.id else _id_length(exam))
-    paper = Document("paper", exam.paper, views(exam.paper, exam.questions(variant)), whose)
+    ruled = scheme.ruling(exam.paper)
+    paper = Document("paper", ruled, views(ruled, exam.questions(variant)), whose)
     paper.write(folder / "students" / stem, printing.formats)
     if position in marked:
         shared = replace(paper, sitting=Sitting(exam.id, "", form=variant.form)) if variant.form else paper
+        shared = replace(shared, questions=amended_views(exam, scheme, variant, paper.questions))
         name = file_name(variant.form) or stem
         if "solutions" not in printing.skip:
             replace(shared, kind="solutions").write(folder / "instructor" / "solutions" / name, printing.formats)

@@ -10,13 +10,13 @@ from quizgen.render.documents import DEFAULT_FORMATS, FORMATS
 PRINTED = ("students", "instructor/solutions", "instructor/keys")
 
 
-def as_before(folder: Path, formats: Sequence[str] | None, workers: Workers) -> Printing:
-    """The formats and the extras that the folder has. The workbook may have been filled in, so it is never replaced."""
+def as_before(folder: Path, formats: Sequence[str] | None, workers: Workers, *, has_workbook: bool = False) -> Printing:
+    """The formats and the extras that the folder has. The workbook may have been filled in, so it is left out unless asked for."""
     found = formats_in(folder)
     lacking = [name for name in ("solutions", "keys") if not (folder / "instructor" / name).is_dir()]
     if "pdf" in found and not any(folder.glob("instructor/print-room*.pdf")):
         lacking.append("print-room")
-    return Printing(formats or found or DEFAULT_FORMATS, [*lacking, "workbook"], workers)
+    return Printing(formats or found or DEFAULT_FORMATS, lacking if has_workbook else [*lacking, "workbook"], workers)
 
 
 def formats_in(folder: Path) -> list[str]:

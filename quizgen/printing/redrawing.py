@@ -50,7 +50,7 @@ def redraw_paper(folder: Path, student: str, question: str | None) -> Redrawn:
         variants = [variant if each is old else each for each in earlier.variants]
         exam = replace(earlier, variants=variants, redrawn=[*earlier.redrawn, old], prints=earlier.prints + 1)
         new, printing = scratch / "new", as_before(folder, None, Workers())
-        print_variants(exam, [position], new, printing)
+        exam = print_variants(exam, read_scheme(exam, folder / "instructor"), [position], new, printing)
         outdated = [*files_of(stem_of(earlier, position), folder), *_with_new_print_room(exam, new, folder)]
         made = [folder / path.relative_to(new) for path in sorted((new / "students").iterdir())]
         refreeze(earlier, exam, new, folder, [path.relative_to(folder) for path in outdated])

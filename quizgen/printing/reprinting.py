@@ -1,4 +1,4 @@
-"""Print a built exam's frozen numbers again, with new wording."""
+"""Print a built exam's frozen numbers again, with today's wording and marking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,12 +10,12 @@ from quizgen.exams.exam import Exam
 from quizgen.exams.own_folders import FOLDERS, keep_folders
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import FILE as SCHEME
-from quizgen.exams.scheme import read_scheme, read_terms
-from quizgen.exams.stored_paper import PICTURES, Origin, keep_pictures
+from quizgen.exams.scheme import read_scheme
+from quizgen.exams.stored_paper import PICTURES, Origin, keep_pictures, stored_heading
 from quizgen.intake.filing import exam_at_hand
 from quizgen.papers.paper import Paper
 from quizgen.parallel import Workers
-from quizgen.printing import changes
+from quizgen.printing import changes, new_points
 from quizgen.printing.building import refreeze
 from quizgen.printing.papers import file_name, print_for_all, print_variants, stem_of
 from quizgen.printing.printed_files import as_before, files_of, formats_in
@@ -31,6 +31,10 @@ class Reprinted:
     """The formats that were not printed again, and are gone with their old wording."""
     lacking: list[str]
     """The students of the roster who have no paper yet."""
+    new_points: list[int]
+    """The questions whose printed points or weights are now those of marking.toml."""
+    old_points: list[int]
+    """Those that keep their printed points though marking.toml has others, as the marking has begun."""
 
 
 def reprint_exam(
@@ -41,12 +45,12 @@ def reprint_exam(
     workers: Workers,
 ) -> Reprinted:
     """With no `present` paper, the exam's own copy is printed. `students` bring names, seats and arrangements up to date."""
-    with exam_at_hand(folder) as (earlier, _), staging.scratch_in(folder / "instructor") as scratch:
+    with exam_at_hand(folder) as (earlier, record), staging.scratch_in(folder / "instructor") as scratch:
         paper, origin = present or (earlier.paper, earlier.origin)
         if present:
             paper = changes.without_later_problems(earlier, paper)
             changes.require_same_questions(earlier, paper, folder)
-            _require_same_marking(earlier, paper, folder)
+            paper = changes.with_printed_points(earlier, paper)
         changed = [
             *(changes.changed_wording(earlier, paper) if present else ()),
             *changes.changed_arrangements(earlier, students),
@@ -54,15 +58,23 @@ def reprint_exam(
         exam = replace(_with_students(earlier, students), paper=paper, origin=origin, prints=earlier.prints + 1)
         if paper.catalogue.folders or earlier.paper.catalogue.folders:
             changes.require_only_reworded(earlier, exam)
+        scheme = read_scheme(exam, folder / "instructor")
+        _require_no_overruled_edit(earlier.paper, paper, scheme.ruling(paper), folder)
+        repointed = new_points.repointed(exam, scheme)
+        takes_points = bool(repointed) and not new_points.marking_has_begun(earlier, record.entries(), folder)
+        blank_workbooks = new_points.workbooks(folder) if takes_points else []
+        if takes_points:
+            exam = new_points.with_new_points(exam, scheme)
         new, positions = scratch / "new", range(len(exam.variants))
-        printing = as_before(folder, formats, workers)
+        printing = as_before(folder, formats, workers, has_workbook=bool(blank_workbooks))
         removed = [name for name in formats_in(folder) if name not in printing.formats]
-        print_variants(exam, positions, new, printing)
+        exam = print_variants(exam, scheme, positions, new, printing)
         print_for_all(exam, positions, new, printing)
         keep_folders(paper.catalogue.folders, new / "instructor")
         keep_pictures(paper, new / "instructor")
         stems = [*(stem_of(earlier, n) for n in positions), *map(file_name, earlier.forms)]
         outdated = [
+            *blank_workbooks,
             *(path for stem in stems for path in files_of(stem, folder)),
             *(path for pattern in ("print-room*.pdf", "mistakes.*") for path in folder.glob(f"instructor/{pattern}")),
             *(
@@ -80,19 +92,16 @@ def reprint_exam(
         changed,
         removed,
         [s.id for s in students if not exam.assigned(s.id)],
+        repointed if takes_points else [],
+        [] if takes_points else repointed,
     )
 
 
-def _require_same_marking(exam: Exam, paper: Paper, folder: Path) -> None:
-    """The paper prints the rules of marking, but marking.toml decides them."""
-    scheme, printed = read_scheme(exam, folder / "instructor"), (paper.policy, paper.submissions)
-    if printed not in ((exam.paper.policy, exam.paper.submissions), (scheme.policy, scheme.submissions)):
-        cause = "the paper's digits, credits or submissions have changed; set the same here, as this decides the marks"
-        raise InputError(cause, str(folder / "instructor" / SCHEME))
-    in_force = read_terms(replace(exam, paper=paper), folder / "instructor")
-    if in_force.due_time != paper.terms.due_time or paper.terms not in (exam.paper.terms, in_force):
-        keys = ", ".join(key for key, value in vars(paper.terms).items() if value != getattr(in_force, key))
-        cause = f"this and the paper differ in {keys}; set the same in both, as this decides what holds"
+def _require_no_overruled_edit(earlier: Paper, paper: Paper, ruled: Paper, folder: Path) -> None:
+    """An edit to the paper's file must not pass unnoticed where marking.toml says otherwise."""
+    then, now, in_force = map(stored_heading, (earlier, paper, ruled))
+    if keys := [key for key in now if now[key] not in (then[key], in_force[key])]:
+        cause = f"the paper's file has changed in {', '.join(keys)}; since the build, that is set here, so make the change here"
         raise InputError(cause, str(folder / "instructor" / SCHEME))
 
 

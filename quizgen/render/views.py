@@ -62,6 +62,8 @@ class QuestionView:
     """A page that has the rubric as the markers left it has no use for the printed one."""
     repeats_tables: bool = False
     """Whether a solution ends in every table of the key, though its working shows them."""
+    amendments: Sequence[str] = ()
+    """What a key or a solution says about changes to the marking, as plain text."""
 
     @property
     def title(self) -> str:

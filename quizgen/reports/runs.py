@@ -11,6 +11,7 @@ from pathlib import Path
 
 from quizgen import files, staging
 from quizgen.errors import InputError
+from quizgen.exams.amendments import outdated_keys
 from quizgen.exams.appeals import open_appeals
 from quizgen.exams.entries import Decision, Entries
 from quizgen.exams.exam import FILE as EXAM
@@ -20,7 +21,7 @@ from quizgen.exams.record import FILE as RECORD
 from quizgen.exams.record import locked_record
 from quizgen.exams.review import Note
 from quizgen.exams.roster import Student
-from quizgen.exams.scheme import read_scheme
+from quizgen.exams.scheme import Scheme, read_scheme
 from quizgen.grading import disputes
 from quizgen.grading.grades import Grading, grade
 from quizgen.grading.results import Change, Results
@@ -97,7 +98,11 @@ class Run:
                 record.decide(self._wanted(exam, grading))
         with staging.scratch_in(self.folder / "instructor") as scratch:
             results = self._publish(scratch)
-        return replace(results, review=[*left_out, *results.review])
+        return replace(results, review=[*left_out, *self._outdated_keys(exam, scheme), *results.review])
+
+    def _outdated_keys(self, exam: Exam, scheme: Scheme) -> list[Note]:
+        """`exam` is as it was before this run corrected any key."""
+        return outdated_keys(open_exam(self.folder) if self.corrected_key else exam, scheme, self.folder / "instructor")
 
     def _wanted(self, exam: Exam, grading: Grading) -> list[Decision]:
         if isinstance(self.settle, bool):
@@ -163,7 +168,8 @@ class Run:
     def _trial(self, exam: Exam, key: Arrival) -> Results:
         """Grade the printed keys in a record that is not kept, as if each spare were a student's."""
         named = [v if v.student.id else replace(v, student=Student(v.code)) for v in exam.variants]
-        scheme = replace(read_scheme(exam, self.folder / "instructor"), corrections={})
+        in_force = read_scheme(exam, self.folder / "instructor")
+        scheme = replace(in_force, corrections={})
         with locked_record(None) as record:
             filing.file_as_trial(record, key)
             regrading = Regrading(self.folder / "instructor", self.workers)
@@ -172,7 +178,8 @@ class Run:
         if grading.disputes:
             with exam_at_hand(self.folder) as (exam, _), staging.scratch_in(self.folder / "instructor") as scratch:
                 self._keep_today_s_keys(exam, grading, scratch)
-        return replace(grading.results, trial=True)
+        review = [*self._outdated_keys(exam, in_force), *grading.results.review]
+        return replace(grading.results, trial=True, review=review)
 
     def _require_sound_keys(self, grading: Grading) -> None:
         if grading.disputes and not self.corrected_key:
@@ -181,7 +188,7 @@ class Run:
     def _keep_today_s_keys(self, exam: Exam, grading: Grading, scratch: Path) -> None:
         self._require_sound_keys(grading)
         if grading.disputes:
-            refreeze(exam, disputes.with_today_s_keys(exam, grading.disputes), scratch / "exam", self.folder)
+            refreeze(exam, disputes.with_today_s_keys(exam), scratch / "exam", self.folder)
 
 
 def _changes(last: Path, results: Results) -> list[Change]:

@@ -151,8 +151,8 @@ def test_terms_are_frozen_printed_and_changed_in_the_scheme():
     edit(INSTRUCTOR / "marking.toml", "checks = 2", "checks = 3")
     assert stored_window("02").due == at("2027-04-02T23:59+02")
     assert read_scheme(open_exam(Path("exam")), INSTRUCTOR).terms.checks == 3
-    with pytest.raises(api.InputError, match="differ in due, checks"):
-        api.reprint("exam")
+    api.reprint("exam")
+    assert "Due 2027-04-02 23:59 (Europe/Berlin)" in max(Path("exam/students").iterdir()).read_text("utf-8")
     (INSTRUCTOR / "marking.toml").write_text("due = false")
     assert stored_window("02").closes is None
     (INSTRUCTOR / "marking.toml").unlink()

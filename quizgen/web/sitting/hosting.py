@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from quizgen.exams.roster import Student
 from quizgen.exams.scheme import Scheme, read_scheme
 from quizgen.exams.sittings import Sittings
 from quizgen.intake.filing import file_sittings
+from quizgen.marking.policy import Policy
 from quizgen.render.documents import templates_of, views
 from quizgen.render.html import HTML
 from quizgen.render.views import QuestionView
@@ -30,15 +31,15 @@ log = logging.getLogger("quizgen.host")
 
 
 class Papers:
-    """The papers of one version of exam.json, by their codes. Each is restored and typeset once."""
+    """The papers of one version of exam.json, by their codes, under one `policy`. Each is restored and typeset once."""
 
-    def __init__(self, exam: Exam) -> None:
-        self.exam, self.templates = exam, templates_of(exam.paper)
+    def __init__(self, exam: Exam, policy: Policy) -> None:
+        self.exam, self.paper, self.templates = exam, replace(exam.paper, policy=policy), templates_of(exam.paper)
         self.views = lru_cache(PAPERS_KEPT)(self._views)
         self.questions = lru_cache(PAPERS_KEPT)(self._questions)
 
     def _views(self, code: str) -> tuple[QuestionView, ...]:
-        return tuple(views(self.exam.paper, self.exam.questions(self.exam.by_code[code])))
+        return tuple(views(self.paper, self.exam.questions(self.exam.by_code[code])))
 
     def _questions(self, code: str, has_checks: bool) -> str:
         """HTML."""
@@ -65,7 +66,7 @@ class HostedExam:
         self.folder, self.instructor = folder, frozen.instructor_folder(folder)
         self._seen = self._signatures()
         self._needed = [path for name in (scheme.FILE, record.FILE) if (path := self.instructor / name).exists()]
-        self._papers_seen, self._standing = self._seen[0], self._read(Papers(open_exam(folder)))
+        self._papers_seen, self._standing = self._seen[0], self._read(open_exam(folder))
         self.sittings = Sittings(self.instructor, self._standing.papers.exam.id)
         self._reader, self._lock = ThreadPoolExecutor(1), threading.Lock()
         self._reading: Future[None] | None = None
@@ -93,22 +94,26 @@ class HostedExam:
             if not path.exists():
                 raise InputError("this is gone; until it is back, sittings go on but are not filed", str(path))
 
-    def _read(self, papers: Papers) -> Standing:
+    def _read(self, exam: Exam, papers: Papers | None = None) -> Standing:
+        """The exam's `papers` are kept if they still hold."""
         self._require_files()
         with record.reading(self.instructor / record.FILE) as stored:
             extensions, has_releases = stored.decisions("extension"), bool(stored.decisions("release"))
-        return Standing(papers, read_scheme(papers.exam, self.instructor), extensions, has_releases)
+        rules = read_scheme(exam, self.instructor)
+        if not papers or papers.paper.policy != rules.policy:
+            papers = Papers(exam, rules.policy)
+        return Standing(papers, rules, extensions, has_releases)
 
     def _read_again(self) -> None:
         papers, signature = self._standing.papers, _signature(self.instructor / frozen.FILE)
         if signature == self._papers_seen:
-            self._standing = self._read(papers)
+            self._standing = self._read(papers.exam, papers)
             return
         files.forget()
         exam = open_exam(self.folder)
         if exam.id != papers.exam.id:
             raise InputError("another exam has been put here; start `quizgen host` again", str(self.folder))
-        self._papers_seen, self._standing = signature, self._read(Papers(exam))
+        self._papers_seen, self._standing = signature, self._read(exam)
         self.publish_links()
 
     def publish_links(self) -> list[links.Link]:

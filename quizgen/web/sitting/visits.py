@@ -101,7 +101,7 @@ class Visit:
 
     def page(self, name: str, **values: Any) -> str:
         """The template site/NAME.html.j2, in the exam's language. `document` has the paper's heading and rules."""
-        document = Document("paper", self.exam.paper, self.views, copy_for(self.exam, self.variant))
+        document = Document("paper", self.standing.papers.paper, self.views, copy_for(self.exam, self.variant))
         values |= {"visit": self, "document": document, "late_rules": self.say(*lateness.rules(self.window))}
         return document.templates.render(f"site/{name}.html.j2", out=HTML, **values)
 
