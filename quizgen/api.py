@@ -212,6 +212,13 @@ def reprint(
     return reprinting.reprint_exam(folder, present, _students(roster), formats and check_formats(formats), workers)
 
 
+def reprint_keys(exam: Location, *, workers: Workers = Workers()) -> int:
+    """Print an exam's keys and solutions again, as grading now marks it, and nothing else. Returns how many there are."""
+    from quizgen.printing import reprinting
+
+    return reprinting.reprint_keys(Path(exam), workers)
+
+
 def redraw(exam: Location, student: str, question: int | str | None = None) -> "Redrawn":
     """Give a paper that nobody has answered new numbers, in one question or in all. A spare is named by its code."""
     from quizgen.printing.redrawing import redraw_paper

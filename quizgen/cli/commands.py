@@ -13,7 +13,7 @@ from quizgen.cli import hosting
 from quizgen.cli.hosting import run_host, run_links, run_reopen, run_sittings  # noqa: F401
 from quizgen.cli.returns import released_lines, returned_lines
 from quizgen.cli.summary import summary
-from quizgen.errors import unknown
+from quizgen.errors import InputError, unknown
 
 MOST_FAULTS_SHOWN = 5
 MOODLE_STEPS = """\
@@ -139,6 +139,12 @@ def run_build(options: Namespace) -> None:
 
 
 def run_reprint(options: Namespace) -> None:
+    if options.keys:
+        if any((options.paper, options.roster, options.layout, options.lang, options.format, options.folder)):
+            raise InputError("--keys changes nothing else, so it takes no paper, roster, language, layout or format")
+        count = api.reprint_keys(options.exam, workers=workers(options))
+        print(f"Keys and solutions printed again: {count}, in {Path(options.exam, 'instructor')}")
+        return
     done = api.reprint(
         options.exam,
         options.paper,

@@ -98,7 +98,7 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command(
         "reprint",
-        "print an exam's numbers again, with the paper's present wording",
+        "print an exam's numbers again, with today's wording and marking",
         "--lang",
         "--layout",
         "--folder",
@@ -106,6 +106,7 @@ def parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("exam", metavar="DIR")
     sub.add_argument("paper", nargs="?", help="default: the one that it was built from")
+    sub.add_argument("--keys", action="store_true", help="only the keys and solutions, as the exam is now marked")
     sub.add_argument("--roster", metavar="FILE", help="take names, seats, extra time and large print from this")
     sub.add_argument("--format", type=listed, metavar="pdf,html,md", help="default: as before")
 

@@ -75,5 +75,5 @@ def outdated_keys(exam: Exam, scheme: Scheme, instructor: Path) -> list[Note]:
         for n in range(1, len(exam.points) + 1)
         if any(v.questions[n - 1].get(STAMP, "") != amendment(exam, scheme, v, n).digest for v in exam.variants)
     ]
-    message = "The marking has changed since the keys and solutions were printed. Run `quizgen reprint`."
+    message = "The marking has changed since the keys and solutions were printed. Run `quizgen reprint` with --keys."
     return [Note("outdated print", message, where=", ".join(stale))] if stale else []

@@ -17,6 +17,7 @@ from quizgen.papers.question import Question, Stored
 
 ARRANGEMENTS = {"extra_time": "extra time", "type_size": "large print"}
 DRAWS_COMPARED = 10
+DISPUTED = "gives another key than the frozen one; if the new key is right, first run `quizgen grade` on instructor/key.csv with --corrected-key"
 FIRST_BANK = """
     adaboost backprop bayes-net bayes-risk bias-variance cnn-shapes coin-em concept dbscan discriminant-count
     factor-analysis feature-embedding fisher-lda fit-diagnosis gaussian-boundary generalized-linear gmm-em
@@ -55,7 +56,7 @@ def require_same_questions(exam: Exam, paper: Paper, folder: Path) -> None:
     if fingerprint(paper) != exam.fingerprint:
         cause = (
             "this exam was built from other questions, numbers or points; use the paper as it was then, "
-            "change points in marking.toml, or build a new exam"
+            "change points and keys in marking.toml, or build a new exam"
         )
         raise InputError(cause, str(folder))
 
@@ -82,9 +83,9 @@ def require_only_reworded(earlier: Exam, exam: Exam) -> None:
 def _another_key(then: Question, stored: Stored) -> str:
     """`then` is from the exam's own copy of the exercise, which grading uses."""
     if not still_holds(then, stored):
-        return "gives another key than the frozen one; if the new key is right, first run `quizgen grade` on instructor/key.csv with --corrected-key"
+        return DISPUTED
     if "first_key" in stored:
-        return "has been mended in instructor/folders/, but not in your own folder; copy the mended file there"
+        return "has been mended in instructor/folders/, but not in your own folder; copy the mended file there, or use `reprint --keys`"
     return "now gives another key than the frozen one; undo that change, or to correct the key, mend the copy in instructor/folders/ too"
 
 

@@ -62,14 +62,29 @@ def print_variants(exam: Exam, scheme: Scheme, positions: Sequence[int], folder:
 
     A form has one key and one set of solutions for all its papers.
     """
-    marked = set({exam.variants[n].form or n: n for n in positions}.values())
-    task = partial(_print_variant, exam, scheme, folder, printing, marked)
+    task = partial(_print_variant, exam, scheme, folder, printing, set(_with_keys(exam, positions)))
     printed = zip(positions, printing.workers.map(task, positions, "Printing"), strict=True)
     if papers := {exam.variants[n].code: paper for n, paper in printed if paper}:
         prints.write_print(folder / "instructor", exam.prints, papers)
     if "keys" not in printing.skip:
         _mistakes(exam).write(folder / "instructor" / "mistakes", printing.formats[:1])
     return amendments.as_printed(exam, scheme, positions)
+
+
+def print_keys(exam: Exam, scheme: Scheme, folder: Path, printing: Printing) -> Exam:
+    """Print every key and every set of solutions, but no paper. Returns the exam to store."""
+    positions = range(len(exam.variants))
+    list(
+        printing.workers.map(
+            partial(_print_key, exam, scheme, folder, printing), _with_keys(exam, positions), "Printing"
+        )
+    )
+    return amendments.as_printed(exam, scheme, positions)
+
+
+def _with_keys(exam: Exam, positions: Sequence[int]) -> list[int]:
+    """One paper of each form, and each that has numbers of its own."""
+    return list({exam.variants[n].form or n: n for n in positions}.values())
 
 
 def print_for_all(exam: Exam, positions: range, folder: Path, printing: Printing, batch: str = "") -> None:
@@ -85,23 +100,34 @@ def print_for_all(exam: Exam, positions: range, folder: Path, printing: Printing
 def _print_variant(
     exam: Exam, scheme: Scheme, folder: Path, printing: Printing, marked: Collection[int], position: int
 ) -> PrintedPaper | None:
-    variant, stem = exam.variants[position], stem_of(exam, position)
-    whose = replace(sitting(exam, variant), print=exam.prints, id_length=0 if variant.student.id else _id_length(exam))
-    ruled = scheme.ruling(exam.paper)
-    paper = Document("paper", ruled, views(ruled, exam.questions(variant)), whose)
-    paper.write(folder / "students" / stem, printing.formats)
+    variant, paper = exam.variants[position], _paper(exam, scheme, position)
+    paper.write(folder / "students" / stem_of(exam, position), printing.formats)
     if position in marked:
-        shared = replace(paper, sitting=Sitting(exam.id, "", form=variant.form)) if variant.form else paper
-        shared = replace(shared, questions=amended_views(exam, scheme, variant, paper.questions))
-        name = file_name(variant.form) or stem
-        if "solutions" not in printing.skip:
-            replace(shared, kind="solutions").write(folder / "instructor" / "solutions" / name, printing.formats)
-        if "keys" not in printing.skip:
-            replace(shared, kind="key").write(folder / "instructor" / "keys" / name, printing.formats[:1])
+        _print_key(exam, scheme, folder, printing, position, paper)
     if "pdf" not in printing.formats:
         return None
     files.write(prints.Prints(folder / "instructor").pdf(variant.code, exam.prints), paper.pdf())
     return paper.typeset[1]
+
+
+def _paper(exam: Exam, scheme: Scheme, position: int) -> Document:
+    variant, ruled = exam.variants[position], scheme.ruling(exam.paper)
+    whose = replace(sitting(exam, variant), print=exam.prints, id_length=0 if variant.student.id else _id_length(exam))
+    return Document("paper", ruled, views(ruled, exam.questions(variant)), whose)
+
+
+def _print_key(
+    exam: Exam, scheme: Scheme, folder: Path, printing: Printing, position: int, paper: Document | None = None
+) -> None:
+    """And its solutions. They use again what was made for the `paper`, if that has just been printed."""
+    variant, paper = exam.variants[position], paper or _paper(exam, scheme, position)
+    shared = replace(paper, sitting=Sitting(exam.id, "", form=variant.form)) if variant.form else paper
+    shared = replace(shared, questions=amended_views(exam, scheme, variant, paper.questions))
+    name = file_name(variant.form) or stem_of(exam, position)
+    if "solutions" not in printing.skip:
+        replace(shared, kind="solutions").write(folder / "instructor" / "solutions" / name, printing.formats)
+    if "keys" not in printing.skip:
+        replace(shared, kind="key").write(folder / "instructor" / "keys" / name, printing.formats[:1])
 
 
 def _id_length(exam: Exam) -> int:

@@ -6,18 +6,20 @@ from pathlib import Path
 
 from quizgen import files, staging
 from quizgen.errors import InputError
+from quizgen.exams.amendments import KEY_FOLDERS
 from quizgen.exams.exam import Exam
 from quizgen.exams.own_folders import FOLDERS, keep_folders
 from quizgen.exams.roster import Student
 from quizgen.exams.scheme import FILE as SCHEME
 from quizgen.exams.scheme import read_scheme
 from quizgen.exams.stored_paper import PICTURES, Origin, keep_pictures, stored_heading
+from quizgen.grading import disputes
 from quizgen.intake.filing import exam_at_hand
 from quizgen.papers.paper import Paper
 from quizgen.parallel import Workers
 from quizgen.printing import changes, new_points
 from quizgen.printing.building import refreeze
-from quizgen.printing.papers import file_name, print_for_all, print_variants, stem_of
+from quizgen.printing.papers import file_name, print_for_all, print_keys, print_variants, stem_of
 from quizgen.printing.printed_files import as_before, files_of, formats_in
 
 
@@ -72,10 +74,9 @@ def reprint_exam(
         print_for_all(exam, positions, new, printing)
         keep_folders(paper.catalogue.folders, new / "instructor")
         keep_pictures(paper, new / "instructor")
-        stems = [*(stem_of(earlier, n) for n in positions), *map(file_name, earlier.forms)]
         outdated = [
             *blank_workbooks,
-            *(path for stem in stems for path in files_of(stem, folder)),
+            *_variants_files(earlier, folder),
             *(path for pattern in ("print-room*.pdf", "mistakes.*") for path in folder.glob(f"instructor/{pattern}")),
             *(
                 path
@@ -95,6 +96,25 @@ def reprint_exam(
         repointed if takes_points else [],
         [] if takes_points else repointed,
     )
+
+
+def reprint_keys(folder: Path, workers: Workers) -> int:
+    """Print only the keys and the solutions again, from the exam's own copy of everything, as grading uses it."""
+    with exam_at_hand(folder) as (earlier, _), staging.scratch_in(folder / "instructor") as scratch:
+        printing = as_before(folder, None, workers)
+        if all(name in printing.skip for name in KEY_FOLDERS):
+            raise InputError("this exam was built without keys and solutions", str(folder))
+        if any(disputes.disputes_of(variant, earlier.questions(variant)) for variant in earlier.distinct):
+            raise InputError(f"an exercise {changes.DISPUTED}", str(folder))
+        exam = print_keys(earlier, read_scheme(earlier, folder / "instructor"), scratch / "new", printing)
+        printed = (path.relative_to(folder) for path in _variants_files(earlier, folder))
+        refreeze(earlier, exam, scratch / "new", folder, [path for path in printed if path.parent.name in KEY_FOLDERS])
+    return len(exam.distinct)
+
+
+def _variants_files(exam: Exam, folder: Path) -> list[Path]:
+    stems = [*(stem_of(exam, n) for n in range(len(exam.variants))), *map(file_name, exam.forms)]
+    return [path for stem in stems for path in files_of(stem, folder)]
 
 
 def _require_no_overruled_edit(earlier: Paper, paper: Paper, ruled: Paper, folder: Path) -> None:

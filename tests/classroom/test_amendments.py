@@ -57,8 +57,9 @@ def test_a_correction_reaches_keys_and_solutions_but_not_the_papers(exam):
     assert "quizgen reprint" in exam("grade", "exam", "--no-feedback")[1]
     add_student("2")
     assert outdated() == ["q2"] and "Also accepted: C" in printed("keys", "2")
-    api.reprint("exam")
-    assert not outdated() and printed("students") == paper
+    Path("paper.toml").write_text(PAPER.replace("correct = 1", "correct = 2"))  # Mended for next year.
+    assert exam("reprint", "exam", "--keys")[0] == 0 and not outdated() and printed("students") == paper
+    Path("paper.toml").write_text(PAPER)
     for text in (printed("keys"), printed("solutions")):
         assert re.findall(r"\$(?:[a-z]+\{)?([ABC])\}?\$", text.partition("Question 2")[2])[-1] == "B"
         assert "Also accepted: C" in text and "has been corrected" in text and "Old argument" not in text
@@ -87,18 +88,20 @@ def test_a_correction_for_one_letter_is_on_that_letter_s_key(quizgen, form):
 def test_a_mended_solver_reaches_every_key(exam):
     before, (copy,) = printed("keys"), INSTRUCTOR.glob("folders/**/screening.toml")
     copy.write_text(copy.read_text().replace('"p*hit / positive"', '"p*hit / positive / 2"'))
-    with pytest.raises(InputError, match="--corrected-key"):
-        shutil.copy(copy, "own/exercises")
-        api.reprint("exam")
+    shutil.copy(copy, "own/exercises")
+    for reprint in (api.reprint, api.reprint_keys):
+        with pytest.raises(InputError, match="--corrected-key"):
+            reprint("exam")
     shutil.copy(EXAMPLE / "own/exercises/screening.toml", "own/exercises")
     assert outdated(table("a.csv", {"student": "1", "q2.choice": "A"}), corrected_key=True) == ["q1"]
     with pytest.raises(InputError, match="copy the mended file"):
         api.reprint("exam")
-    shutil.copy(copy, "own/exercises")
-    api.reprint("exam")
+    api.reprint_keys("exam")
     variants = json.loads((INSTRUCTOR / "exam.json").read_bytes())["variants"]
     assert all("first_key" in variant["questions"][0] for variant in variants) and not outdated()
     assert "has been corrected" in printed("keys") and set(before.splitlines()) - set(printed("keys").splitlines())
+    shutil.copy(copy, "own/exercises")
+    assert api.reprint("exam").papers == 2
 
 
 def test_new_points_and_rules_are_printed_from_marking_toml_alone(exam):
