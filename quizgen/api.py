@@ -418,6 +418,13 @@ def end_sittings(exam: Location, *students: str) -> "list[Attendance]":
     return invigilation.end_sittings(Path(exam), students)
 
 
+def add_minutes(exam: Location, minutes: int) -> "list[Attendance]":
+    """Give these minutes back to everyone whose clock is running, as after an outage. The due time still holds."""
+    from quizgen.intake import invigilation
+
+    return invigilation.add_minutes(Path(exam), minutes)
+
+
 def reopen(exam: Location, *students: str, minutes: int | None = None) -> "list[Reopened]":
     """Let these students go on with sittings that have ended; with none, all who did not hand in themselves.
 

@@ -33,7 +33,11 @@ def run_links(options: Namespace) -> None:
 
 
 def run_sittings(options: Namespace) -> None:
-    rows = api.sittings(options.exam) if options.end is None else api.end_sittings(options.exam, *options.end)
+    if options.add_minutes:
+        rows = api.add_minutes(options.exam, options.add_minutes)
+        print(f"Clocks put back: {len(rows)}. The due time, if there is one, has not moved.", file=sys.stderr)
+    else:
+        rows = api.sittings(options.exam) if options.end is None else api.end_sittings(options.exam, *options.end)
     if options.json:
         data = [asdict(row) | {"time": row.time and row.time.isoformat(timespec="seconds")} for row in rows]
         print(json.dumps(data, ensure_ascii=False, indent=1))

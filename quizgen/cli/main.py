@@ -216,7 +216,9 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("sittings", "show who is sitting a hosted exam, and who has handed in", "--json")
     sub.add_argument("exam", metavar="DIR")
-    sub.add_argument("--end", nargs="*", metavar="STUDENT", help="hand in what they have saved (default: everyone)")
+    action = sub.add_mutually_exclusive_group()
+    action.add_argument("--end", nargs="*", metavar="STUDENT", help="hand in what they have saved (default: everyone)")
+    action.add_argument("--add-minutes", type=whole(1, 10_000), metavar="N", help="to every clock that is running")
 
     sub = command("reopen", "let students go on with hosted sittings that have ended")
     sub.add_argument("exam", metavar="DIR")

@@ -50,7 +50,7 @@ class HostedSitting:
     round: int = 1
     """One more each time that it is reopened."""
     used: float = 0
-    """How many of the allowed seconds went in earlier rounds."""
+    """How many of the allowed seconds went in earlier rounds, less any that were given back."""
     late_after: float | None = None
     """The due time after which the student has agreed to make late changes, in this round."""
     draft: Draft = Draft()

@@ -119,6 +119,23 @@ def end_sittings(folder: Path, students: Sequence[str]) -> list[Attendance]:
     return [row for row in attendance(folder) if row.variant in ends]
 
 
+def add_minutes(folder: Path, minutes: int) -> list[Attendance]:
+    """Put back every clock that is running, as after an outage.
+
+    Nothing is filed first, so a sitting whose time ran out while the server was down goes on too.
+    """
+    if not is_hosted(instructor_folder(folder)):
+        return []
+    with _hosted(folder) as (exam, sittings), sittings.transaction():
+        if minutes < 1 or not exam.paper.duration:
+            cause = "minutes can be added only for a paper with a `duration`, and must be 1 or more; move `due` in instructor/marking.toml"
+            raise InputError(cause, str(folder))
+        running = {each.variant: each for each in sittings.all() if each.started is not None and each.ended is None}
+        for sitting in running.values():
+            sittings.put(replace(sitting, used=sitting.used - 60 * minutes))
+    return [row for row in attendance(folder) if row.variant in running]
+
+
 def reopen(folder: Path, students: Sequence[str], minutes: int | None) -> list[Reopened]:
     """Those of these students, or with none all that ended without being handed in. If one cannot be, none is."""
     instructor = instructor_folder(folder)

@@ -230,6 +230,27 @@ def test_the_duration_runs_from_the_start_and_needs_no_server_to_end(exam, clock
     assert [row.state for row in api.sittings(exam)] == ["ended", "sitting", "not started"]
 
 
+def test_the_minutes_of_an_outage_are_given_back(exam, clock, quizgen):
+    first, second, third = browsers(exam)
+    ends = [first.start().state["ends"]]
+    first.post({A: "1"}), third.start().post(hand_in=True)
+    clock.advance(minutes=20)
+    ends.append(second.start().state["ends"])
+    clock.advance(minutes=15)  # The server is down, and the first student's 30 minutes pass.
+    assert "Clocks put back: 2" in quizgen("sittings", exam, "--add-minutes", 15)[2]
+    states = [student.post({B: "2"}).json for student in (first, second)]
+    assert [state["ends"] for state in states] == pytest.approx([end + 15 * 60_000 for end in ends], abs=1)
+    assert set(states[0]["boxes"]) == {A, B}
+    clock.advance(minutes=11)
+    assert [row.state for row in api.sittings(exam)] == ["ended", "sitting", "handed in"]
+
+
+def test_the_page_states_the_digits_that_are_marked(exam):
+    student, scheme = browsers(exam)[0], exam / "instructor/marking.toml"
+    scheme.write_text(scheme.read_text().replace("digits = 3", "digits = 5"))
+    assert "at least 5 significant digits" in student.page().text
+
+
 def test_the_window_holds_and_an_extension_lengthens_a_running_sitting(exam, clock):
     times = set_terms(exam, opens=10, due=30)
     first, second, third = browsers(exam)
