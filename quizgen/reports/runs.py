@@ -5,6 +5,7 @@ on saving, and the results are those of the moment of reading.
 """
 
 import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,7 +36,7 @@ from quizgen.reports.class_report import class_report
 from quizgen.reports.gradebooks import gradebooks
 from quizgen.reports.regrading import Pages, Regrading
 from quizgen.reports.returns import moodle
-from quizgen.reports.returns.copies import Copier, Format
+from quizgen.reports.returns.copies import UNPUBLISHED, Copier, Format
 from quizgen.reports.waiting_boxes import write_waiting_boxes
 
 RESULTS = Path("instructor", "results")
@@ -161,6 +162,8 @@ class Run:
         self._keep_today_s_keys(exam, draft.grading, scratch)
         in_the_way = publishing.publish(draft.folder, draft.checksums, self.folder / RESULTS)
         draft.regrading.save()
+        if self.copies:
+            shutil.rmtree(self.folder / "instructor" / UNPUBLISHED, ignore_errors=True)
         message = "What stood in the place of the new results may hold changes of yours, so it is kept here."
         kept = [Note("file set aside", message, where=path.name) for path in in_the_way]
         return replace(draft.grading.results, review=[*kept, *draft.grading.results.review])

@@ -143,6 +143,22 @@ def test_one_script_that_cannot_be_typeset_does_not_stop_the_others(quizgen, mon
     assert list(returned.files) == ["0102"] and "cannot be typeset" in returned.left_out["0101"]
 
 
+def test_an_interrupted_return_loses_no_pdf_and_keeps_no_outdated_one(quizgen, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    build_and_mark()
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "class_report", interrupt)
+        assert quizgen("return", "exam", "--workers", 1)[0] == 130 and not RETURNED.exists()
+    api.override("exam", "0102", 1, 1, "Seen again.")
+    typeset, compile_pdf = [], pdf.compile_pdf
+    monkeypatch.setattr(pdf, "compile_pdf", lambda text, **how: typeset.append(text) or compile_pdf(text, **how))
+    returned = api.return_scripts("exam")
+    assert len(typeset) == 1 and "Seen again." in text_of(returned.files["0102"])
+    assert "Student One" in text_of(returned.files["0101"]) and not list(INSTRUCTOR.glob("cache/**/*.pdf"))
+
+
 def test_in_chinese(quizgen, chinese_font, monkeypatch):
     build_and_mark('language = "zh"' + PAPER)
     text = text_of(api.return_scripts("exam").files["0102"]).replace(" ", "")

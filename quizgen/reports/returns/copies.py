@@ -2,6 +2,7 @@
 
 A copy ends with a label: the fingerprint of the marks that it shows, and that of the wording and layout, its edition.
 Every grading keeps the copies whose marks are still the student's, and so drops all the others.
+Until a run has put its copies in place they are also kept in `UNPUBLISHED`, so that an interrupted one loses none.
 """
 
 import os
@@ -37,6 +38,8 @@ FOLDERS: dict[Format, str] = {"pdf": "returned", "html": "online"}
 LABEL = re.compile(rb"marks:(\w+) edition:(\w+)")
 LABEL_REACH = 300
 """The label lies within this many bytes of the end."""
+UNPUBLISHED = Path("cache", "unpublished")
+"""Within `instructor/`."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ class Copier:
     def of(cls, exam: Exam, entries: Entries, earlier: Sequence[Path], new: Path, wanted: Sequence[Format]) -> "Copier":
         """With only what the workers need of the record."""
         pages = {page.number: replace(page, boxes=()) for page in entries.pages if wanted}
+        earlier = [*earlier, earlier[0].parent / UNPUBLISHED] if wanted else earlier
         return cls(pages, earlier, new, wanted, edition_of(exam) if wanted else "", Prints(earlier[0].parent))
 
     def made(self, script: MarkedScript) -> Copies:
@@ -174,7 +178,11 @@ class Copier:
             else:
                 content = script.render("pages/marks.html.j2", out=HTML, scans=scans).encode(errors="replace")
             label = f"marks:{script.fingerprint} edition:{self._edition(script.result.student)}"
-            files.write(self.new / place_of(script.result.student.id, form), seals.sealed(content, label))
+            place = place_of(script.result.student.id, form)
+            made = files.write(self.new / place, seals.sealed(content, label))
+            if not unprintable:  # Only a run that makes such a PDF can warn of it.
+                with suppress(OSError):
+                    carry_over(made, self.earlier[0].parent / UNPUBLISHED / place)
         return unprintable
 
     def _scan(self, script: MarkedScript, page: Page) -> Picture | None:
