@@ -151,11 +151,14 @@ class Exam:
         return f'{json.dumps(head, ensure_ascii=False)[:-1]}, "variants": [\n{lines}\n]}}\n'
 
 
-def fingerprint(paper: Paper) -> str:
-    """Changes with anything that changes which questions a paper draws."""
+def fingerprint(paper: Paper, hinted: str = "") -> str:
+    """Changes with anything that changes which questions a paper draws, and with the hints of the `hinted` exercise."""
     slots = [
         [
-            [(s.exercise, s.options, without_hints(s.exercise, s.given), s.ask) for s in slot.sources],
+            [
+                (s.exercise, s.options, s.given if s.exercise == hinted else without_hints(s.exercise, s.given), s.ask)
+                for s in slot.sources
+            ],
             slot.points,
             slot.weights,
         ]

@@ -13,11 +13,13 @@ from quizgen.core.options import plain_options, read_options
 from quizgen.core.parts import Part
 from quizgen.core.reading import rational
 from quizgen.errors import InputError, at, unknown
-from quizgen.exercises.concepts.concept import HINTS
+from quizgen.exercises.concepts import concept, true_false
 from quizgen.marking.marks import Marks
 from quizgen.messages import Message
 from quizgen.papers.catalogue import Catalogue, blaming
 from quizgen.papers.framing import Framing
+
+HINTS = {"concept": concept.HINTS, "true-false": true_false.HINTS}
 
 Stored = dict[str, Any]
 """A question as JSON holds it: `exercise`, `options`, `given`, `key`, and `problem` if it came from the bank."""
@@ -93,9 +95,9 @@ class Question:
 
 def without_hints(exercise: str, given: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
     """The givens that say which question this is. An exam's fingerprint and a sheet's code both outlive a reworded hint."""
-    if exercise != "concept" or given is None:
+    if exercise not in HINTS or given is None:
         return given
-    return {name: value for name, value in given.items() if name not in HINTS}
+    return {name: value for name, value in given.items() if name not in HINTS[exercise]}
 
 
 def pose(

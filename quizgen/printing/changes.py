@@ -53,7 +53,8 @@ def with_printed_points(exam: Exam, paper: Paper) -> Paper:
 
 
 def require_same_questions(exam: Exam, paper: Paper, folder: Path) -> None:
-    if fingerprint(paper) != exam.fingerprint:
+    """In releases up to 0.5.0, a fingerprint covered the hints of true-or-false questions."""
+    if exam.fingerprint not in (fingerprint(paper), fingerprint(paper, hinted="true-false")):
         cause = (
             "this exam was built from other questions, numbers or points; use the paper as it was then, "
             "change points and keys in marking.toml, or build a new exam"

@@ -105,6 +105,21 @@ def test_reprint_takes_a_reworded_choice_but_not_a_moved_one(quizgen):
     assert "choices in another order" in quizgen("reprint", "exam")[2]
 
 
+def test_a_true_or_false_hint_is_no_part_of_the_question_though_it_was_in_0_5_0(quizgen):
+    given = 'given = { prompt = "Two is even.", correct = true, principle = "Halve it." }'
+    Path("paper.toml").write_text(f'[[question]]\nexercise = "true-false"\n{given}')
+    api.build("paper.toml", "exam", variants=1, **QUICK)
+    edit("paper.toml", "Halve it.", "Divide by 2.")
+    assert api.reprint("exam").papers == 1
+    edit(
+        INSTRUCTOR / "exam.json", json.loads((INSTRUCTOR / "exam.json").read_bytes())["fingerprint"], "17d6e3de8921c88b"
+    )
+    edit("paper.toml", "Divide by 2.", "Halve it.")
+    assert api.reprint("exam").papers == 1
+    edit("paper.toml", "even", "odd")
+    assert "other questions" in quizgen("reprint", "exam")[2]
+
+
 def test_after_a_redraw_a_script_must_show_which_copy_it_is(exam):
     code = api.redraw("exam", "2", 1).code
     assert waits(grade(table("typed.csv", keys()["2"] | {"variant": ""})))["2"] == {"other variant"}

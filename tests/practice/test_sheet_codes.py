@@ -73,12 +73,19 @@ def test_two_names_with_one_digest_are_told_apart(monkeypatch):
         assert sheet_codes.find(order.draw(Catalogue()).code, Catalogue()).order == order
 
 
-def test_a_code_outlives_a_reworded_hint_but_not_a_reworded_question(tmp_path):
+@pytest.mark.parametrize(
+    "exercise, rest",
+    [
+        ("concept", 'choices = ["1", "2"], correct = 1, reasons = ["", "HINT"], clue = "HINT"'),
+        ("true-false", 'correct = true, principle = "HINT", approach = "HINT"'),
+    ],
+)
+def test_a_code_outlives_a_reworded_hint_but_not_a_reworded_question(tmp_path, exercise, rest):
     def catalogue(prompt, reason):
         problems = tmp_path / prompt / reason / "problems"
         problems.mkdir(parents=True)
-        given = f'prompt = "{prompt}", choices = ["1", "2"], correct = 1, reasons = ["", "{reason}"], clue = "{reason}"'
-        (problems / "mine.toml").write_text(f'[[problem]]\nid = "mine"\nexercise = "concept"\ngiven = {{ {given} }}')
+        given = f'prompt = "{prompt}", ' + rest.replace("HINT", reason)
+        (problems / "mine.toml").write_text(f'[[problem]]\nid = "mine"\nexercise = "{exercise}"\ngiven = {{ {given} }}')
         return Catalogue((problems.parent,))
 
     order = Order(("mine",), "", "1")
@@ -90,7 +97,11 @@ def test_a_code_outlives_a_reworded_hint_but_not_a_reworded_question(tmp_path):
 
 @pytest.mark.parametrize(
     "code, prompt",
-    [("7/A5RV-40E", "Which of these are always valid kernels?"), ("7/A5DV-TYH-5XK-7BS", "leaves a region undecided?")],
+    [
+        ("7/A5RV-40E", "Which of these are always valid kernels?"),
+        ("7/A5DV-TYH-5XK-7BS", "leaves a region undecided?"),
+        ("7/ACB6-5XK", "information gain at the root is 0"),
+    ],
 )
 def test_a_code_that_release_0_5_0_printed_still_opens(code, prompt):
     assert prompt in sheet_codes.find(code, Catalogue()).questions[0].problem.given.prompt

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import quizgen.core as qg
 from quizgen.exercises.concepts._text import require_text
 
+HINTS = ("principle", "approach")
+
 
 @dataclass(frozen=True)
 class Given:
