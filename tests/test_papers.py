@@ -90,6 +90,13 @@ def test_a_paper_as_notepad_saves_it(quizgen):
     assert "save it with the encoding UTF-8" in quizgen("solve", "gbk.toml")[2]
 
 
+@pytest.mark.parametrize("typed", ["P = 0.5 + 0.32 = 0.82", "about 0.82", "0.82"])
+def test_feedback_quotes_the_value_and_the_box_keeps_its_working(typed):
+    marks = posed("hmm-forward", THREE_BOXES).mark({"P": typed}, 3)
+    assert "you wrote 0.82, but" in str(marks.feedback[0])
+    assert marks.parts["P"].cells[()].text == typed
+
+
 def test_solve_shows_the_first_slip_before_the_solution(quizgen, tmp_path):
     given = "\n".join(f"given.{name} = {value}" for name, value in THREE_BOXES.items())
     status, out, _ = quizgen("solve", paper(tmp_path, f'{FORWARD}{given}\nanswers.alpha = "0.1 0.16 0.82"'))

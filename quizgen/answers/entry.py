@@ -10,6 +10,7 @@ class Entry:
 
     `digits` counts the significant digits of a plain decimal; `rivals` are other values that the text may mean.
     `decimals` counts the places after the point of a decimal with no power of ten. A row has its `items` as typed.
+    Where `text` is all that a box holds, `value_text` is the piece of it that gave the value.
     """
 
     value: Any
@@ -18,3 +19,9 @@ class Entry:
     rivals: tuple[Any, ...] = ()
     decimals: int | None = None
     items: tuple["Entry", ...] = ()
+    value_text: str = ""
+
+    @property
+    def quotation(self) -> str:
+        """The value as it was typed, without the names, working and words around it."""
+        return ", ".join(item.quotation for item in self.items) or self.value_text or self.text

@@ -64,7 +64,7 @@ def _first_slip(attempt: Attempt, place: Place, *, tells: bool) -> Message:
     targets = attempt.key.targets.get(place) or attempt.written.targets.get(place)
     if not targets:
         return Message("The first slip is at %(step)s: the run has ended by then.", step=step)
-    entry = transcript.entries[place].text.replace("-", "−")
+    entry = transcript.entries[place].quotation.replace("-", "−")
     is_the_only_step = len(attempt.problem.parts) == 1 and not part.axes
     if not tells and is_the_only_step:
         return Message("You answered %(entry)s, which is not right.", entry=entry)

@@ -32,7 +32,10 @@ def read_or_unread(tokens: Tokens, names: Names, index: Index, text: str = "") -
     """One cell, which shows as `text` if that is given."""
     text = text or written(tokens)
     try:
-        return values.plain(names.item, text) or replace(read_cell(tokens, names, index), text=text)
+        if entry := values.plain(names.item, text):
+            return entry
+        entry = read_cell(tokens, names, index)
+        return replace(entry, text=text, value_text=entry.text)
     except UnreadableError as error:
         return Unread(text, error.reason)
 
