@@ -69,7 +69,7 @@ def test_a_kill_leaves_no_litter_and_no_process(example, how, target):
         *target,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
-    until(lambda: len(psutil.Process(process.pid).children()) == 3 and any(Path().rglob(".quizgen-*/*/students/*")))
+    until(lambda: any(Path().rglob(".quizgen-*/*/students/*")) and len(psutil.Process(process.pid).children()) == 3)
     children = psutil.Process(process.pid).children()
     process.send_signal(how)
     process.communicate()
