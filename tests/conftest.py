@@ -21,6 +21,7 @@ CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-
 def pytest_configure():
     """The test processes start after this. They fill the cores, so a library's own threads would only spin."""
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every command that a test starts would compile quizgen anew.
     parallel.collect_garbage_seldom()
 
 

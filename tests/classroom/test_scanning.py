@@ -91,7 +91,7 @@ def unsettled(results):
 def test_a_class_from_roster_to_grades(pile, quizgen):
     pages = [page for own in pile.values() for page in own] + [np.full_like(pile["0101"][0], 255)]
     Random(1).shuffle(pages)
-    status, out, _ = quizgen("scan", "exam", scanned("pile.pdf", pages), "--json")
+    status, out, _ = quizgen("scan", "exam", scanned("pile.pdf", pages), "--json", "--workers", 2)
     found = json.loads(out)
     assert status == 0 and sorted(page["status"] for page in found["pages"]) == ["blank", *["read"] * 6]
     written = {(box["student"], box["field"]): box["text"] for box in found["boxes"] if box["text"]}
