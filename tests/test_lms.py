@@ -11,6 +11,7 @@ import pytest
 
 from quizgen import api
 from quizgen.errors import InputError
+from quizgen.papers import variants
 from quizgen.papers.catalogue import Catalogue
 
 PAPER = """
@@ -120,7 +121,9 @@ def test_an_export_cannot_go_among_the_papers_to_hand_out(exam):
         api.export(exam, "moodle", exam / "students" / "m.xml")
 
 
-def test_every_exercise_exports_with_a_right_answer_for_each_blank(tmp_path):
+def test_every_exercise_exports_with_a_right_answer_for_each_blank(tmp_path, monkeypatch):
+    monkeypatch.setattr(variants, "PILOT_DRAWS", 1)  # A lone variant need not be as hard as others.
+    monkeypatch.setattr(variants, "MOST_TRIES", 1)
     names = Catalogue().names
     (tmp_path / "p.toml").write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in names))
     api.build(

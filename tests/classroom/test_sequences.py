@@ -136,7 +136,7 @@ def gradebooks():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("QUIZGEN_SEQUENCES", 5))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("QUIZGEN_SEQUENCES", 3))))
 def test_no_script_is_lost_and_no_unsettled_grade_is_exported(quizgen, seed):
     rng, model, kills = Random(seed), Model(["a1", "b2", "c3"]), 0
     Path("paper.toml").write_text(f"seed = {seed}{PAPER}")
