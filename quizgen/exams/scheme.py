@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -89,11 +90,18 @@ def read_terms(exam: Exam, instructor: Path) -> Terms:
         return validated(TermsTable, keys).terms(exam.paper.terms)
 
 
+@lru_cache(maxsize=8)
+def _file_with(questions: tuple[str, ...]) -> type[_SchemeFile]:
+    """Making a schema takes far longer than reading a file by it."""
+    tables: dict[str, Any] = dict.fromkeys(questions, (_QuestionTable, _QuestionTable()))
+    return create_model("Scheme", __base__=_SchemeFile, **tables)
+
+
 def read_scheme(exam: Exam, instructor: Path) -> Scheme:
     path, document = instructor / FILE, _document(instructor)
-    tables: dict[str, Any] = {f"q{n + 1}": (_QuestionTable, _QuestionTable()) for n in range(len(exam.points))}
+    tables = tuple(f"q{n + 1}" for n in range(len(exam.points)))
     with at(path):
-        written = validated(create_model("Scheme", __base__=_SchemeFile, **tables), document)
+        written = validated(_file_with(tables), document)
         questions: list[_QuestionTable] = [getattr(written, name) for name in tables]
         for name, question, parts in zip(tables, questions, exam.parts, strict=True):
             for part in question.weights.keys() - set(parts):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import zipfile
 from pathlib import Path
 from random import Random
@@ -76,8 +77,8 @@ def test_keys_differ_or_at_least_between_neighbours(exam):
     assert all(keys[n] != keys[n + gap] for gap in (1, 15) for n in range(300 - gap))
 
 
-def test_grade_override_and_regrade(exam):
-    folder = exam[0] / "exam"
+def test_grade_override_and_regrade(exam, tmp_path):
+    folder = shutil.copytree(exam[0] / "exam", tmp_path / "exam")
     first = api.grade(folder, exam[0] / "answers.csv")
     assert scores(first) == EXPECTED and not first.review
 
@@ -104,8 +105,6 @@ def test_grade_override_and_regrade(exam):
     regraded = api.grade(folder, feedback=False)
     assert scores(regraded) == {student: [20, 16, 20][n % 3] for n, student in enumerate(EXPECTED)} | {"00001": 18}
     assert len(regraded.changed) == 300
-    scheme.write_text(original)
-    (folder / "instructor" / "overrides.csv").write_text("")
 
 
 def test_a_messy_roster_gives_the_same_exam(exam):
@@ -123,8 +122,8 @@ def test_a_messy_roster_gives_the_same_exam(exam):
     assert (folder / "again/instructor/exam.json").read_bytes() == (folder / "exam/instructor/exam.json").read_bytes()
 
 
-def test_messy_answers_give_the_same_grades(exam):
-    folder, _, rows = exam
+def test_messy_answers_give_the_same_grades(exam, tmp_path):
+    folder, rows = shutil.copytree(exam[0] / "exam", tmp_path / "exam").parent, exam[2]
     rows = Random(0).sample(rows, len(rows))
     titles = ["Q1.ALPHA", "Enter P (q1.P):", "3、q2.terms 各次项数", "q2.count\nin all"]
 
