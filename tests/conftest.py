@@ -10,6 +10,7 @@ from practice_support import address, app, client, page, progress  # noqa: F401 
 
 from quizgen import parallel
 from quizgen.cli.main import main
+from quizgen.reports.digests import PROGRAM, Digests
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -43,6 +44,16 @@ def pools_only_on_request(monkeypatch):
         return map(sent, spread(replace(workers, count=1), sent(task), sent(items), label))
 
     monkeypatch.setattr(parallel.Workers, "map", in_turn)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_source_read_once():
+    """Every grading takes a checksum of all of quizgen's files, which no test changes."""
+    contents, digests = Digests._contents, Digests()
+    known = {root: contents(digests, root) for root in PROGRAM}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Digests, "_contents", lambda digests, root: known.get(root) or contents(digests, root))
+        yield
 
 
 @pytest.fixture
