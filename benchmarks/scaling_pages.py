@@ -159,7 +159,7 @@ def latest_action():
 
 def tour_desk(bench, size):
     with reading(RECORD) as record:
-        field = record.page(2).boxes[0].field
+        field = record.entries().pages[1].boxes[0].field
     with desk_inside() as (lead, _):
         marker, own = Marker(lead, bench), urlencode({"student": TYPIST})
         for _ in range(ROUNDS):
