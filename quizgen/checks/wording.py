@@ -61,11 +61,11 @@ def untranslated(language: str, catalogue: Catalogue, files: Sequence[Path] = ()
 
 def _in_module(path: Path, catalogue: Catalogue) -> Iterator[str]:
     """The text of each `Message`, and in an exercise each plain string that stands for one."""
-    nodes = list(ast.walk(ast.parse(path.read_bytes())))
-    worded = WORDED if {"exercises", "core"} & set(path.parts[-3:]) else {}
+    source, worded = path.read_bytes(), WORDED if {"exercises", "core"} & set(path.parts[-3:]) else {}
+    nodes = list(ast.walk(ast.parse(source))) if worded or b"Message" in source else []
     assigned = _assigned(nodes) if worded else {}
     for call in sorted((n for n in nodes if isinstance(n, ast.Call)), key=lambda n: (n.lineno, n.col_offset)):
-        name = ast.unparse(call.func).rpartition(".")[2]
+        name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         if name == "Message":
             yield from (text for node in call.args[:1] for text in _literals(node, {}))
         elif name in worded:
