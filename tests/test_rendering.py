@@ -74,6 +74,15 @@ def test_an_exam_paper_has_its_title_block_and_a_stamp_on_every_page(quizgen):
     assert "read the wrong way round" in " ".join(pages("exam/instructor/mistakes.pdf"))
 
 
+def test_a_paper_that_ends_on_a_front_gets_a_blank_back_of_its_size(tmp_path):
+    sources = ["One", "Two #pagebreak() Three", '#set page("us-letter")\nFour']
+    for n, source in enumerate(sources):
+        (tmp_path / f"{n}.pdf").write_bytes(pdf.compile_pdf(source))
+    joined = PdfReader(io.BytesIO(pdf.joined_for_duplex(sorted(tmp_path.iterdir())))).pages
+    assert [page.extract_text().strip() for page in joined] == ["One", "", "Two", "Three", "Four", ""]
+    assert [round(page.mediabox.width) for page in joined] == [595] * 4 + [612] * 2
+
+
 def test_titles_and_names_print_as_typed_in_every_format(quizgen):
     Path("p.toml").write_text(
         f"title = '{AWKWARD}'\ninstructions = '{AWKWARD}'\n[[question]]\nexercise = 'polynomial-count'"

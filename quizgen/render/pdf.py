@@ -98,14 +98,14 @@ def _unprintable(characters: Sequence[str]) -> str:
 
 def joined_for_duplex(paths: Iterable[Path]) -> bytes:
     """One PDF in which each of these starts on a new sheet of paper."""
-    from pypdf import PdfReader, PdfWriter
+    from pypdfium2 import PdfDocument
 
-    writer = PdfWriter()
-    for path in paths:
-        for page in PdfReader(path).pages:
-            writer.add_page(page)
-        if len(writer.pages) % 2:
-            writer.add_blank_page()
     file = io.BytesIO()
-    writer.write(file)
+    with PdfDocument.new() as joined:
+        for path in paths:
+            with PdfDocument(path.read_bytes()) as paper:
+                joined.import_pages(paper)
+            if len(joined) % 2:
+                joined.new_page(*joined.get_page_size(len(joined) - 1)).close()
+        joined.save(file)
     return file.getvalue()

@@ -12,7 +12,7 @@ from quizgen.exams.exam import instructor_folder, open_exam
 from quizgen.grading.results import Results
 from quizgen.reports.runs import Run
 
-EXTRA = ("cv2", "onnxruntime", "pillow_heif", "pypdfium2", "rapidocr")
+EXTRA = ("cv2", "onnxruntime", "pillow_heif", "rapidocr")
 HOW_TO_INSTALL = (
     'reading scans needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]" '
     "(or, with uv: uv sync --extra scan)"
