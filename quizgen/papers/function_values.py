@@ -20,11 +20,15 @@ from quizgen.core.arithmetic import are_simple
 from quizgen.core.exercise import Problem
 from quizgen.core.givens import plain_given
 from quizgen.core.options import choices
+from quizgen.core.work import Work
 from quizgen.errors import InputError
 from quizgen.papers.drawing import workable_problems
 from quizgen.papers.effort import effort
+from quizgen.papers.recipes import tabulated
 
-FUNCTIONS = {"sqrt": math.sqrt, "ln": math.log, "log2": math.log2, "exp": math.exp}
+FUNCTIONS = {"sqrt": math.sqrt, "ln": math.log, "log2": math.log2, "exp": math.exp, **tabulated.FUNCTIONS}
+UP_TO_ONE = {"asin", "acos"}
+"""The functions whose arguments lie between −1 and 1."""
 FEWEST_VALUES, PLENTY_OF_VALUES = 8, 24
 """Between these sizes, three values in four are decoys. Past them, one in two."""
 SIBLINGS_DRAWN = 24
@@ -54,8 +58,27 @@ def function_values(problem: Problem) -> dict[str, list[tuple[Real, float]]]:
     return {name: [(a, FUNCTIONS[name](a)) for a in sorted(table.values())] for name, table in tables.items()}
 
 
+def needs_powers(problem: Problem) -> bool:
+    """Whether a fractional power must be worked out from the tables of logarithms and exponentials."""
+    return any(name == tabulated.POWER for name, _ in _noted(problem))
+
+
+def printed_digits(name: str, value: float, digits: int) -> int:
+    """`digits`, and for Φ near 1 enough further ones that the tail 1 − Φ has as many."""
+    return digits + int(-math.log10(1 - value)) if name == "normcdf" and value < 1 else digits
+
+
+@lru_cache(maxsize=2 * SIBLINGS_DRAWN)
+def _noted(problem: Problem) -> tabulated.Needed:
+    with tabulated.noting() as needed:
+        if problem.exercise.passages:  # Only the formulas of a TOML question note anything.
+            problem.run(Work(problem.parts))
+    return needed
+
+
 def _arguments(problem: Problem) -> Arguments:
-    return _by_function((name, _recognised(argument)) for name, argument in problem.sketch.lookups)
+    lookups = chain(problem.sketch.lookups, _noted(problem))
+    return _by_function((name, _recognised(argument)) for name, argument in lookups)
 
 
 def _by_function(lookups: Iterable[tuple[str, Real]]) -> Arguments:
@@ -125,9 +148,19 @@ def _varied(real: Arguments, rng: Random) -> Arguments:
     pairs = [
         (name, argument, round(abs(float(argument)), 9)) for name, each in real.items() for argument in each.values()
     ]
-    moved = {size: _near(abs(argument), rng) for _, argument, size in pairs}
+    moved = {
+        size: _below_one(argument, rng) if name in UP_TO_ONE else _near(abs(argument), rng)
+        for name, argument, size in sorted(pairs, key=lambda pair: pair[0] in UP_TO_ONE)
+    }
     lookups = [(name, moved[size] if argument > 0 else -moved[size]) for name, argument, size in pairs]
     return _by_function((name, a) for name, a in lookups if not are_simple([FUNCTIONS[name](a)], 100))
+
+
+def _below_one(like: Real, rng: Random) -> Real:
+    if not numbers.is_rational(like):
+        return rng.uniform(0.05, 0.95)
+    parts = like.denominator * math.ceil(10 / like.denominator)
+    return Fraction(rng.randrange(1, parts), parts)
 
 
 def _near(size: Real, rng: Random) -> Real:

@@ -5,7 +5,7 @@ import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from quizgen.marking.policy import Policy
 from quizgen.messages import Message, plain_text
 from quizgen.papers import drawing, effort
 from quizgen.papers.catalogue import blaming
-from quizgen.papers.function_values import function_values
+from quizgen.papers.function_values import function_values, needs_powers, printed_digits
 from quizgen.papers.points import points_text
 from quizgen.papers.question import Question
 from quizgen.render import blocks, final_answers, forms, graphs, own_pictures, plots
@@ -107,7 +107,12 @@ class QuestionView:
         problem = self.question.problem
         text = self._call("question", problem.given, problem.options)
         if not self.calculator and (tables := function_values(problem)):
-            text += self.templates.render("pages/function_values.md.j2", tables=tables, digits=self.policy.digits + 1)
+            text += self.templates.render(
+                "pages/function_values.md.j2",
+                tables=tables,
+                has_powers=needs_powers(problem),
+                digits=partial(printed_digits, digits=self.policy.digits + 1),
+            )
         story = blocks.split(self._own_words(self.question.framing.text))
         return story + blocks.split(text, lambda name: self._picture(name, Trace(), with_plots=True))
 

@@ -3,14 +3,16 @@
 import html
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from exam_support import INSTRUCTOR, QUICK, grade, table
-from recipe_support import MIXED, PAPER, SCREENING, SHORTEST, saved
+from recipe_support import MIXED, PAPER, SCREENING, SHORTEST, posed, saved, view
 
 from quizgen import api
 from quizgen.papers.catalogue import Catalogue
+from quizgen.render.plain import Markdown
 from quizgen.web.practice.app import create_app
 from quizgen.web.practice.progress import Progress
 from quizgen.web.practice.site import Site
@@ -73,6 +75,37 @@ def test_without_a_calculator_the_paper_has_the_roots(quizgen):
     Path("p.toml").write_text('calculator = false\nfolders = ["mine"]\n[[question]]\nexercise = "root"')
     api.sheet("p.toml", formats=["md"])
     assert "3.606" in Path("sheet/sheet.md").read_text("utf-8")
+
+
+def tables(scratch, formula):
+    """A question with fixed numbers, its statement for a paper without a calculator, and the values printed there."""
+    question = posed(scratch, f'question = "Q"\nanswer = "{formula}"')
+    text = "\n".join(map(Markdown().block, replace(view(question), calculator=False).statement))
+    rows = [[cell.strip(" $") for cell in line.split("|")[1:-1]] for line in text.splitlines() if line[:1] == "|"]
+    return question, text, [(row[0], cell) for row in rows[2::3] for cell in row[1:]]
+
+
+@pytest.mark.parametrize(
+    "formula, needed, answer",
+    [  # The values are scipy's, and the answers are worked from them alone.
+        ("1 - normcdf(3.5)", {r"\Phi(a)": "0.9997674"}, "0.0002326"),
+        ("tan(0.7)", {r"\sin a": "0.6442", r"\cos a": "0.7648"}, "0.8423"),
+        ("asin(1/3) + acos(0)", {r"\arcsin a": "0.3398", r"\arccos a": "1.571"}, "1.911"),
+        ("atan(12)", {r"\arctan a": "1.488"}, "1.488"),
+        ("(-5)^(1/3)", {r"\ln a": "1.609", "e^a": "1.71"}, "-1.71"),
+    ],
+)
+def test_without_a_calculator_each_function_has_a_table_with_decoys(tmp_path, formula, needed, answer):
+    question, text, printed = tables(tmp_path, formula)
+    assert set(needed.items()) <= set(printed)
+    assert all(sum(name == function for name, _ in printed) >= 8 for function in needed)
+    assert (r"e^{y \ln x}" in text) == ("^" in formula)
+    assert question.mark({"answer": answer}, 3).parts["answer"].worst == "correct"
+    assert not question.problem.sketch.lookups  # They would change the draws and the marks.
+
+
+def test_values_that_are_known_by_heart_get_no_table(tmp_path):
+    assert tables(tmp_path, "sin(pi/6) + cos(pi/2) + (1/8)^(1/3) + normcdf(0)")[1] == "Q"
 
 
 def test_its_text_can_be_translated(folder):

@@ -1,6 +1,5 @@
 """The functions that a formula may call."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -127,10 +126,10 @@ FUNCTIONS = {
     "sin": _entrywise(scalars.sin),
     "cos": _entrywise(scalars.cos),
     "tan": _entrywise(lambda x: scalars.divide(scalars.sin(x), scalars.cos(x))),
-    "asin": _entrywise(scalars.in_floats(math.asin)),
-    "acos": _entrywise(scalars.in_floats(math.acos)),
-    "atan": _entrywise(scalars.in_floats(math.atan)),
-    "normcdf": _entrywise(scalars.in_floats(lambda z: math.erfc(-z / math.sqrt(2)) / 2)),
+    "asin": _entrywise(scalars.in_floats("asin")),
+    "acos": _entrywise(scalars.in_floats("acos")),
+    "atan": _entrywise(scalars.in_floats("atan")),
+    "normcdf": _entrywise(scalars.in_floats("normcdf")),
     "abs": _entrywise(_abs),
     "sign": _entrywise(lambda x: Fraction(scalars.compare(x, 0))),
     "floor": _entrywise(scalars.floor),

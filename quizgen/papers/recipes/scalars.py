@@ -9,7 +9,7 @@ from typing import Any
 from quizgen.answers import grammar
 from quizgen.answers.numbers import Real, is_rational, is_whole
 from quizgen.core import arithmetic
-from quizgen.papers.recipes import terms
+from quizgen.papers.recipes import tabulated, terms
 from quizgen.papers.recipes.faults import FormulaError, UndefinedError, divides_by_zero, not_real, out_of_bounds
 from quizgen.papers.recipes.terms import Term
 
@@ -87,7 +87,9 @@ def power(base: Any, exponent: Any) -> Any:
         return power(arithmetic.sqrt(base), Fraction(exponent.numerator))
     if base < 0 and is_rational(exponent) and exponent.denominator in (3, 5, 7):
         return multiply(Fraction(-1 if exponent.numerator % 2 else 1), power(-base, exponent))
-    return _recognised(_not_vanished(math.pow(base, exponent)))
+    value = _recognised(_not_vanished(math.pow(base, exponent)))
+    tabulated.note_power(base, exponent, value)
+    return value
 
 
 def _recognised(value: float) -> Real:
@@ -179,17 +181,19 @@ def tanh(x: Any) -> Any:
     return divide(subtract(twice, Fraction(1)), add(twice, Fraction(1)))
 
 
-def in_floats(function: Callable[[float], float], *, has_zeros: bool = False) -> Callable[[Any], Real]:
+def in_floats(name: str, *, has_zeros: bool = False) -> Callable[[Any], Real]:
     """A function with no exact values. If it `has_zeros` away from 0, dust beside them is dropped."""
 
     def apply(value: Any) -> Real:
         x = float(constant(value))
         if has_zeros and abs(x) > 1e6:
             raise not_real()
-        y = function(x)
-        return Fraction(0) if has_zeros and abs(y) < DUST * abs(x) else _recognised(bounded(y))
+        y = tabulated.FUNCTIONS[name](x)
+        result = Fraction(0) if has_zeros and abs(y) < DUST * abs(x) else _recognised(bounded(y))
+        tabulated.note(name, value, result)
+        return result
 
     return apply
 
 
-sin, cos = in_floats(math.sin, has_zeros=True), in_floats(math.cos, has_zeros=True)
+sin, cos = in_floats("sin", has_zeros=True), in_floats("cos", has_zeros=True)
