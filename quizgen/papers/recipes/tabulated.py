@@ -5,14 +5,14 @@ only noted, and so change neither.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from quizgen.answers.numbers import Real
 from quizgen.core.arithmetic import are_simple
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[[float], float]] = {
     "sin": math.sin,
     "cos": math.cos,
     "asin": math.asin,
