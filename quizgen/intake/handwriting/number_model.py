@@ -8,10 +8,9 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from quizgen.intake.handwriting.runtime import session
+from quizgen.intake.handwriting.runtime import Session, session
 
 HEIGHT, MARGIN, WIDEST = 40, 2, 800
 WIDTH_STEP = 16
@@ -19,7 +18,7 @@ WIDTH_STEP = 16
 
 
 @cache
-def _model() -> onnxruntime.InferenceSession:
+def _model() -> Session:
     return session(files(__package__).joinpath("number_model.onnx").read_bytes())
 
 

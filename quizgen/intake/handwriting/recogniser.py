@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from quizgen.intake.handwriting.runtime import session
+from quizgen.intake.handwriting.runtime import Session, session
 from quizgen.intake.handwriting.spelling import SYMBOLS
 
 HEIGHT, WIDEST = 48, 1600
@@ -42,7 +41,7 @@ class View(NamedTuple):
 
 
 @cache
-def _model() -> onnxruntime.InferenceSession:
+def _model() -> Session:
     return session(str(distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")))
 
 
