@@ -214,10 +214,12 @@ def save_tiff(path, pages):
     """`pages` may be a generator: one page is held at a time."""
     from PIL.TiffImagePlugin import AppendingTiffWriter
 
-    with AppendingTiffWriter(path, new=True) as file:
+    with Path(path).open("w+b") as opened:
+        file = AppendingTiffWriter(opened)
         for page in pages:
             as_picture(page).save(file, "TIFF", compression="group4" if is_bilevel(page) else "tiff_lzw")
             file.newFrame()
+        del file  # From Python 3.13 it finishes its last page when it goes, and the file must still be open.
     return path
 
 

@@ -36,7 +36,8 @@ class Workers:
             return
         from tqdm import tqdm
 
-        yield from tqdm(results, desc=label, total=len(items), delay=1, leave=False)
+        tqdm.monitor_interval = 0  # No thread of its own: a process that has threads is not safe to fork.
+        yield from tqdm(results, desc=label, total=len(items), delay=1, leave=False, miniters=1)
 
     def _results(self, task: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         count = min(self.count or cores(), len(items))

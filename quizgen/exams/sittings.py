@@ -8,6 +8,7 @@ import json
 import re
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -131,6 +132,7 @@ class Sittings:
         self._identity = self._path.stat().st_ino
         with self._explaining():
             self._database = sqlite3.connect(self._path, timeout=30, isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._database.close).atexit = False  # At exit, a thread may still be using it.
         try:
             self._prepare()
         except InputError:

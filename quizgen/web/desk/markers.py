@@ -7,6 +7,7 @@ import secrets
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ class Markers:
         path.touch(mode=0o600)
         try:
             self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            weakref.finalize(self, self._database.close).atexit = False  # At exit, a thread may still be using it.
             if self._database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise InputError("this was written by a newer quizgen; upgrade quizgen", str(path))
             self._database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {SCHEMA}")
