@@ -76,7 +76,7 @@ def chinese_font():
         _missing("no Chinese font is installed (Debian: fonts-noto-cjk)")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     executable = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not executable:

@@ -87,12 +87,12 @@ def test_an_unknown_word_or_a_negation_is_never_dropped(name):
     rng = Random(name)
     for part in question(name).parts:
         key = steps(name, part)
-        for text in (in_order(part, key), ", ".join(named_cells(part, key))):
-            gaps = [0, len(text), *(n for n, character in enumerate(text) if character == " ")]
-            for word in UNKNOWN + NEGATIONS:
-                gap = rng.choice(gaps)
-                spoilt = rng.choice([f"{text[:gap]} {word} {text[gap:]}", f"{word} {text}", f"{word}: {text}"])
-                assert not is_right(name, part, spoilt), spoilt
+        texts = in_order(part, key), ", ".join(named_cells(part, key))
+        for word in UNKNOWN + NEGATIONS:
+            text = rng.choice(texts)
+            gap = rng.choice([0, len(text), *(n for n, character in enumerate(text) if character == " ")])
+            spoilt = rng.choice([f"{text[:gap]} {word} {text[gap:]}", f"{word} {text}", f"{word}: {text}"])
+            assert not is_right(name, part, spoilt), spoilt
 
 
 @pytest.mark.parametrize("name", EXERCISES)

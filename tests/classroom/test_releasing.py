@@ -218,7 +218,7 @@ def test_an_appeal_that_is_not_taken_comes_back_whole(site, monkeypatch):
     assert site.appeal("0102", "Fourth", "q1").status_code == 303
 
 
-def test_a_scanned_script_is_read_and_appealed_against_on_a_phone(browser, open_site):
+def test_a_scanned_script_is_read_and_appealed_against_on_a_phone(page, open_site):
     build(roster=[{"student": "0101", "name": "Student One"}], formats=["pdf"], skip=["solutions", "keys"])
     add_scan("0101", {"q1.P": "0.2156", "q2.choice": "B", "q3.text": "ink"})
     grade(settle=True)
@@ -227,7 +227,7 @@ def test_a_scanned_script_is_read_and_appealed_against_on_a_phone(browser, open_
     server = make_server("127.0.0.1", 0, site.app, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     try:
-        page, faults = browser.new_page(viewport={"width": 360, "height": 700}), []
+        faults = []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.goto(f"http://127.0.0.1:{server.port}{site.links['0101']}")
         scan = page.locator(".scan").last

@@ -1,6 +1,5 @@
 """A scanned class, from `scan` to its returned PDFs, in Chromium and by keyboard alone. The keys are worked by hand."""
 
-import time
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -59,7 +58,10 @@ class Tab:
     def send(self, *keys):
         """Press keys of which the last leads to another screen."""
         shown = self.page.locator("body[data-at]").get_attribute("data-at")
-        time.sleep(max(0, 1.05 - (time.time() - int(shown) / 1000)) * (keys == ("Enter",)))  # None is taken sooner.
+        if keys == ("Enter",):  # Alone, it is taken only once the screen has been there for a second.
+            self.page.evaluate(
+                "void (performance.now = ((now) => () => now() + 1050)(performance.now.bind(performance)))"
+            )
         self.keys(*keys)
         expect(self.page.locator("body[data-at]:not([aria-busy])")).not_to_have_attribute(
             "data-at", shown, timeout=30_000

@@ -120,7 +120,8 @@ def place(places, request):
 
 @pytest.fixture(scope="module")
 def shared_context(browser):
-    return browser.new_context(viewport={"width": 360, "height": 640})
+    with browser.new_context(viewport={"width": 360, "height": 640}) as context:
+        yield context
 
 
 @pytest.fixture
