@@ -3,8 +3,9 @@
 python benchmarks/scaling.py [NAME ...] [--cpu] [--size 10] [--times 10]
 
 A name is a command (grade), a function (api.grade) or a table: commands, api, practice-site, desk-site, host-site.
-Commands and functions run once, with their default workers. A page's time is the median of three requests by Flask's
-test client, beside the longest of them. The run fails if a command, a function or a route has no row.
+Commands and functions run once, with a worker for each core; a function has been called once before.
+A page's time is the median of three requests by Flask's test client, beside the longest of them.
+The run fails if a command, a function or a route has no row.
 """
 
 import argparse

@@ -61,13 +61,13 @@ class Bench:
     @contextmanager
     def timing(self):
         """It leaves the time in `seconds`."""
-        clock, others = (time.process_time, children_s_cpu) if self.counts_cpu else (time.perf_counter, float)
+        clock, others = (time.process_time, cpu_of_children) if self.counts_cpu else (time.perf_counter, float)
         earlier, start = others(), clock()
         yield
         self.seconds = clock() - start + others() - earlier
 
 
-def children_s_cpu():
+def cpu_of_children():
     """The seconds of those that have ended, and of those that are running."""
     seconds = sum(os.times()[2:4])
     for child in psutil.Process().children(recursive=True):

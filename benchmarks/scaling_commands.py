@@ -142,7 +142,9 @@ SEEDS = Stage(lambda _: None, unit="seeds", for_each_student=0.5)
 PROGRESS = Stage(inputs.progress, unit="stored checks", for_each_student=5)
 PILE = Stage(inputs.pile, unit="scripts", for_each_student=0.2)
 
-BUILD = Operation(Stage(inputs.roster), "build machine-learning --roster roster.csv --spares 0 -o exam", "api.build")
+BUILD = Operation(
+    Stage(inputs.paper_and_roster), "build paper.toml --roster roster.csv --spares 0 -o exam", "api.build"
+)
 ANSWERED = BUILD.done.then(inputs.typed_answers)
 GRADE = Operation(ANSWERED, "grade exam answers.csv second.csv --settle", "api.grade")
 RETURN = Operation(GRADE.done, "return exam", "api.return_scripts")
@@ -160,7 +162,7 @@ OPERATIONS = [
     Operation(PAPER, "solve paper.toml --seed {amount}", "api.solve"),
     Server(PROGRESS, "serve --port 0 --no-browser --data .", "", "to its first page"),
     BUILD,
-    Operation(BUILD.done, "build machine-learning --roster late-roster.csv --add -o exam", "api.build", "adding one"),
+    Operation(BUILD.done, "build paper.toml --roster late-roster.csv --add -o exam", "api.build", "adding one"),
     Operation(BUILD.done, "reprint exam", "api.reprint"),
     Operation(BUILD.done, f"redraw exam {TYPIST}", "api.redraw"),
     Boxes(BUILD.done, "", "api.boxes"),

@@ -20,6 +20,7 @@ from quizgen.exams.exam import open_exam
 from quizgen.exams.pages import Page
 from quizgen.exams.record import FILE, locked_record
 from quizgen.exams.sittings import HostedSitting, Sittings
+from quizgen.papers.bank import BANK
 
 EXAM, RECORD = Path("exam"), INSTRUCTOR / FILE
 ABSENT = ["1", "2", "3"]
@@ -31,6 +32,13 @@ CALCULATIONS = ["kmeans", "least-squares", "naive-bayes"]
 
 def roster(students):
     table("roster.csv", *({"student": n, "name": f"Student {n}"} for n in range(1, students + 1)))
+
+
+def paper_and_roster(students):
+    """Every second question of the machine learning exam, which keeps the run short. The seventh and last is written."""
+    heading, *questions = (BANK / "papers" / "machine-learning.toml").read_text("utf-8").split("[[question]]")
+    Path("paper.toml").write_text("[[question]]".join([heading, *questions[1::2]]), "utf-8")
+    roster(students)
     table("late-roster.csv", {"student": "late", "name": "Late Student"})
 
 

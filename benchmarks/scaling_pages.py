@@ -115,8 +115,8 @@ def tour_host(bench, size):
         client.post(f"{link}/start")
         page = client.get(link, "the paper").text
         client.post(f"{link}/draft", "every box", json=draft | {"boxes": edits(boxes, page)})
-        client.post(f"{link}/draft", "one box", json=draft | {"boxes": edits({"q14.text": "Changed."}, page)})
-        client.post(f"{link}/draft", "a check", json=draft | {"check": 7})
+        client.post(f"{link}/draft", "one box", json=draft | {"boxes": edits({"q7.text": "Changed."}, page)})
+        client.post(f"{link}/draft", "a check", json=draft | {"check": 4})
         client.post(f"{link}/draft", "handing in", json=draft | {"hand_in": True})
         client.get(link, "the receipt")
         client.get(links[TYPIST], "released marks")
@@ -180,11 +180,11 @@ def tour_desk(bench, size):
             marker.decide(f"choose?student={TWICE}", marker.form(rivals, "choose"))
             marker.decide(f"accept?student={TWICE}", marker.form(rivals, "accept"))
             marker.decide(f"owner?student={TWICE}", marker.form(rivals, "owner") | {"owner": ABSENT[0]})
-            script = f"script?{own}&question=7"
+            script = f"script?{own}&question=4"
             marker.decide(f"score?{own}", marker.form(script, "score") | {"score": "1", "comment": "Appeal"})
             marker.decide(f"answer?{own}", marker.form(script, "answer"))
             marker.decide(f"variant?{own}", {"code": open_exam(EXAM).assigned(TYPIST).code})
-            marker.decide(f"reply?{own}", {"field": "q7", "reply": "The mark stands."})
+            marker.decide(f"reply?{own}", {"field": "q4", "reply": "The mark stands."})
             marker.decide(f"excuse?{own}", {})
             marker.post(f"later?{own}&queue=loose", {})
     return marker.client
