@@ -3,7 +3,8 @@
 python benchmarks/scaling.py [NAME ...] [--cpu] [--size 10] [--times 10]
 
 A name is a command (grade), a function (api.grade) or a table: commands, api, practice-site, desk-site, host-site.
-Commands and functions run once, with a worker for each core; a function has been called once before.
+Commands and functions run once, with their default workers: a command uses every core, and a function one.
+A function has been called once before.
 A page's time is the median of three requests by Flask's test client, beside the longest of them.
 The run fails if a command, a function or a route has no row.
 """
@@ -20,7 +21,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 
 def print_head(*titles):
-    print("\n| " + " | ".join(titles) + " |\n|---|---" + "|--:" * (len(titles) - 2) + "|")
+    print("\n| " + " | ".join(titles) + " |\n|---|---" + "|--:" * (len(titles) - 2) + "|", flush=True)
 
 
 def print_row(label, start, sizes, figures, digits, *more):

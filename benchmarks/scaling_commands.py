@@ -6,13 +6,12 @@ A function is timed while its command runs inside this process, so both get the 
 import argparse
 import inspect
 import io
-import multiprocessing
 import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from unittest.mock import patch
@@ -72,6 +71,7 @@ class Operation:
         function = getattr(api, name)
 
         def timed(*arguments, **options):
+            options.pop("workers", None)  # The function's own default is timed.
             with bench.timing():
                 result = function(*arguments, **options)
                 return list(result) if isinstance(result, Iterator) else result
@@ -93,47 +93,38 @@ class Server(Operation):
     """It is timed until it has sent its first page."""
 
     def as_command(self, bench, size):
-        bench.enter(self.start, size)
         command = [sys.executable, "-P", "-m", "quizgen", *self.arguments(size)]
-        with ending_new_processes(), bench.timing():
-            server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-            self.open_first_page(server.stdout)
-        server.communicate()
-        return bench.seconds
+        return self.timed(bench, size, lambda sink: subprocess.Popen(command, stdout=sink, stderr=subprocess.DEVNULL))
 
     def as_call(self, bench, size):
         """The call never returns, so it is made in a fork of this process."""
+
+        def fork(sink):
+            if pid := os.fork():
+                return psutil.Process(pid)
+            os.dup2(sink, sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+            try:
+                main(self.arguments(size))
+            finally:
+                os._exit(1)
+
+        return self.timed(bench, size, fork)
+
+    def timed(self, bench, size, start):
+        """`start` is given where the server is to print, and returns its process."""
         bench.enter(self.start, size)
         source, sink = os.pipe()
-
-        def serve():
-            with os.fdopen(sink, "w") as output, redirect_stdout(output), redirect_stderr(io.StringIO()):
-                main(self.arguments(size))
-
-        with os.fdopen(source) as printed, ending_new_processes(), bench.timing():
-            multiprocessing.get_context("fork").Process(target=serve).start()
+        with os.fdopen(source) as printed, ExitStack() as ending, bench.timing():
+            server = start(sink)
             os.close(sink)
-            self.open_first_page(printed)
+            for step in (printed.read, server.wait, server.kill):  # Last first. The pipe ends with its last worker.
+                ending.callback(step)
+            address = printed.readline().strip()
+            if self.command == "host":
+                address = rows_of(INSTRUCTOR / "links.csv")[0]["link"]
+            build_opener(ProxyHandler({})).open(address, timeout=120).read()
         return bench.seconds
-
-    def open_first_page(self, printed):
-        address = printed.readline().strip()
-        if self.command == "host":
-            address = rows_of(INSTRUCTOR / "links.csv")[0]["link"]
-        build_opener(ProxyHandler({})).open(address, timeout=120).read()
-
-
-@contextmanager
-def ending_new_processes():
-    """Kill the descendants of this process that were started meanwhile."""
-    earlier = psutil.Process().children(recursive=True)
-    try:
-        yield
-    finally:
-        for process in psutil.Process().children(recursive=True):
-            if process not in earlier:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
 
 
 OWN = Stage(inputs.own_exercises, unit="own exercises", for_each_student=0.3)
