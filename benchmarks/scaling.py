@@ -52,6 +52,7 @@ def main():
     chosen, sizes = set(options.names) or known, (options.size, options.size * options.times)
     lacking = lacking_operations()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' installs keep their bytecode.
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"  # It clears up after a killed desk, and would say so.
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         bench = Bench(Path(scratch), options.cpu)
         if commands := [each for each in OPERATIONS if each.command and chosen & {"commands", each.command}]:

@@ -102,10 +102,11 @@ class Server(Operation):
         def fork(sink):
             if pid := os.fork():
                 return psutil.Process(pid)
-            os.dup2(sink, sys.stdout.fileno())
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
             try:
-                main(self.arguments(size))
+                os.dup2(sink, 1)
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                with redirect_stdout(os.fdopen(1, "w")), redirect_stderr(io.StringIO()):
+                    main(self.arguments(size))
             finally:
                 os._exit(1)
 
