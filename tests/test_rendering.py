@@ -1,5 +1,6 @@
 import io
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from quizgen.messages import markdown
 from quizgen.render import blocks, formulas, pdf
 from quizgen.render.html import HTML, plain
 from quizgen.render.text_math import unicode_math
-from quizgen.render.typst_math import _walk, equation
+from quizgen.render.typst_math import _translated, _walk, equation
 
 AWKWARD = r"#1 $x$ <b> *y* _z_ \n [a](b) `c` &amp; @d // e"
 
@@ -180,6 +181,25 @@ def test_joined_arithmetic_looks_as_typst_would_set_it(latex, display):
     first, second = (PdfReader(io.BytesIO(pdf.compile_pdf(source + each))).pages[0] for each in (joined, apart))
     assert sorted(re.sub(r"\s", "", first.extract_text())) == sorted(re.sub(r"\s", "", second.extract_text()))
     assert float(first.mediabox.width) == pytest.approx(float(second.mediabox.width), abs=1)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        r"a_{N}^{N} = \sqrt[N]{N} - \frac{N}{N} \{N\}",
+        r"x^ N + y_N + \frac N N + \sqrt N",
+        r"\mathbf{N} + \text{N and N} \hspace{Nem} N\% N{,}N N N",
+        r"\begin{pmatrix} N & -N \\ N & N.N \end{pmatrix} + x^{90.0909} + y^90.0909",
+        r"N + y^90.0909",
+    ],
+)
+def test_formulas_that_share_a_translation_keep_their_own_numbers(shape):
+    rng = Random(shape)
+    for _ in range(20):
+        latex = re.sub("N", lambda _: rng.choice(["0", "7", "12", "0.5", "91.0909"]), shape)
+        with suppress(InputError):
+            assert equation(latex, True) == _translated(latex, True)
+    assert equation(shape.replace("N", "3"), True) == _translated(shape.replace("N", "3"), True)
 
 
 def test_a_pdf_does_not_depend_on_those_that_were_made_before():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -10,6 +11,8 @@ from quizgen.render import formulas
 from quizgen.render.arithmetic_runs import join_runs
 
 BARE_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+NUMBER = re.compile(r"(?<![\w.^])([0-9]+(?:\.[0-9]+)?)")
+STAND_IN = re.compile(r"9([0-9]+)\.0909")
 INVISIBLE = "\u2061\u2062\u2063\ufe00\ufe01"
 ACCENTS = {
     "ˆ": "hat",
@@ -43,6 +46,27 @@ def equation(latex: str, display: bool = False) -> str:
     """An inline Typst equation, in display style if asked. A bare number is text, which Typst sets much sooner."""
     if not display and BARE_NUMBER.fullmatch(latex):
         return f"#{literal(latex.replace('-', '−'))};"
+    pieces = NUMBER.split(latex)
+    frame = _frame(tuple(pieces[::2]), display)
+    return _translated(latex, display) if frame is None else frame.format(*pieces[1::2])
+
+
+@lru_cache(maxsize=4096)
+def _frame(around_numbers: tuple[str, ...], display: bool) -> str | None:
+    """The equation as a format string for its numbers, so that variants share one translation.
+
+    There is none if any of them is not printed as it stands, like a bold number or a length.
+    """
+    stand_ins = [f"9{n}.0909" for n in range(len(around_numbers) - 1)]
+    latex = "".join(map(str.__add__, around_numbers, [*stand_ins, ""]))
+    with suppress(InputError):
+        mathml = formulas.mathml(latex, display)
+        if len(STAND_IN.findall(mathml)) == len(stand_ins) and all(f"<mn>{each}</mn>" in mathml for each in stand_ins):
+            return STAND_IN.sub(r"{\1}", _translated(latex, display).replace("{", "{{").replace("}", "}}"))
+    return None
+
+
+def _translated(latex: str, display: bool) -> str:
     tree = formulas.tree(latex, display)
     join_runs(tree, display)
     body = _walk(tree)
