@@ -5,6 +5,7 @@ A box's size comes from the kind of answer and the digits asked for, so that it 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import ceil
 from typing import TYPE_CHECKING
 
@@ -92,7 +93,8 @@ class AnswerGrid:
         return len(self.rows) * (self.height + GAP) + self.height * (1 if self.has_columns else 0.5)
 
 
-def answer_grids(view: "PartView", room: Room) -> list[AnswerGrid]:
+@lru_cache(maxsize=32)  # A part is sized, and then printed.
+def answer_grids(view: "PartView", room: Room) -> Sequence[AnswerGrid]:
     """The part's boxes, cut into tables that each fit the page."""
     kind, whole = view.part.kind, view.whole_blank
     item = kind.item if isinstance(kind, RowKind) else kind

@@ -55,7 +55,7 @@ class QuestionView:
     templates: Templates
     calculator: bool = True
     draws_plots: bool = True
-    """Plots are slow to draw, so a solution may go without."""
+    """A solution may go without its plots, to be quicker and shorter."""
     marks: Marks | None = None
     policy: Policy = Policy()
     shows_rubrics: bool = True

@@ -118,7 +118,7 @@ class ShownQuestion:
 
 @dataclass(frozen=True)
 class MarkedScript:
-    """Plots are slow to draw, so a solution has them only with `draws_plots`, and where points were lost."""
+    """A solution has its plots only with `draws_plots`, and where points were lost."""
 
     exam: Exam
     scheme: Scheme
