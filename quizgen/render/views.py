@@ -5,7 +5,7 @@ import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +111,8 @@ class QuestionView:
                 "pages/function_values.md.j2",
                 tables=tables,
                 has_powers=needs_powers(problem),
-                digits=partial(printed_digits, digits=self.policy.digits + 1),
+                digits=self.policy.digits + 1,
+                printed_digits=printed_digits,
             )
         story = blocks.split(self._own_words(self.question.framing.text))
         return story + blocks.split(text, lambda name: self._picture(name, Trace(), with_plots=True))
