@@ -60,3 +60,14 @@ def test_a_table_that_an_instructors_own_solution_leaves_out_is_printed(quizgen,
     assert quizgen("sheet", "hmm-forward", "--folder", "own", "--format", "md")[0] == 0
     (solutions,) = (tmp_path / "sheet").glob("*solutions.md")
     assert solutions.read_text("utf-8").partition("### Answers")[2].count("$0.") >= 6
+
+
+def test_a_marker_s_key_has_the_decimal_of_every_fraction():
+    shown = [Number().marker_latex(Fraction(value)) for value in ("4/9", "-20/7", "7/12", "1/4", "3")]
+    assert shown == [
+        r"\frac{4}{9} \approx 0.4444",
+        r"-\frac{20}{7} \approx -2.857",
+        r"\frac{7}{12} \approx 0.5833",
+        "0.25",
+        "3",
+    ]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from exam_support import table
 from page_support import MM, faults, texts
+from pypdf import PdfReader
 
 from quizgen import api, translation
 from quizgen.papers.bank import BANK
@@ -54,7 +55,11 @@ def test_a_box_that_a_template_pushes_off_the_page_is_an_error(quizgen):
 
 def test_a_page_of_nothing_but_working_space_comes_only_on_request(quizgen):
     def bare(pdf):
-        return [page for page in texts(pdf) if re.fullmatch(r"(Space for working )?Seed \d+ Page \d+ of \d+", page)]
+        return [
+            page
+            for page in texts(pdf)
+            if re.fullmatch(r"(Space for working (on question 1 )?)?Seed \d+ Page \d+ of \d+", page)
+        ]
 
     for seed in range(3):
         assert not bare(api.sheet(seed=seed, formats=["pdf"]).files[0])
@@ -70,3 +75,20 @@ def test_space_sets_the_height_of_a_written_answer_s_box(quizgen):
 def test_a_count_has_room_for_twelve_digits(quizgen):
     ((_, boxes),) = built('[[question]]\nexercise = "polynomial-count"\ngiven = { n = 3, degree = 2 }', variants=1)
     assert min(box.width for box in boxes if box.holds == "number") >= 36 * MM - 0.01
+
+
+@pytest.mark.parametrize("layout", ["default", "compact"])
+def test_the_label_of_a_space_names_its_question_and_has_room_under_it(quizgen, layout):
+    spaces = range(9, 25)
+    questions = "".join(f'[[question]]\nexercise = "polynomial-count"\nspace = {space}\n' for space in spaces)
+    Path("paper.toml").write_text(f'layout = "{layout}"\n{questions}')
+    labels = {}
+
+    def note(text, page, line, *_):
+        if found := re.search(r"Space for working on question (\d+)", text):
+            labels[int(found[1])] = line[5] * page[3] + page[5]
+
+    for page in PdfReader(api.sheet("paper.toml", seed=1, formats=["pdf"]).files[0]).pages:
+        page.extract_text(visitor_text=note)
+    assert list(labels) == list(range(1, len(spaces) + 1))
+    assert min(labels.values()) > (23 + 17) * MM  # The margin, and 2 cm less the label.

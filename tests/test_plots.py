@@ -144,3 +144,8 @@ def test_text_stays_text_and_is_printed_whole():
     assert all(word in printed for word in words)
     left, _, width, _ = map(float, drawing.root.get("viewBox").split())
     assert drawing.texts("names")[words[3]][0] + 2.2 * len(words[3]) < left + width
+
+
+def test_the_legend_leaves_out_a_line_that_misses_the_plot():
+    lines = [Contour(lambda x, y, at=at: x - at, label=name) for name, at in [("near", 1), ("far", 50)]]
+    assert list(Drawing(CORNERS, *lines).texts("legend")) == ["near"]

@@ -256,3 +256,13 @@ def test_text_without_its_formulas_is_parsed_as_the_whole_text_is():
         assert parsed(frame, found) == parsed(text), text
         shared += bool(found)
     assert shared > 60
+
+
+@pytest.mark.parametrize("sign", "+-")
+def test_a_sign_after_a_name_of_several_letters_is_spaced_as_after_one_letter(sign):
+    def width(latex):
+        source = "#set page(width: auto, height: auto, margin: 0pt)\n" + equation(latex)
+        return float(PdfReader(io.BytesIO(pdf.compile_pdf(source))).pages[0].mediabox.width)
+
+    added = [width(f"{name} {sign} x") - width(name) for name in (r"\mathrm{TP}", r"\mathrm{P}")]
+    assert added[0] == pytest.approx(added[1], abs=0.3)

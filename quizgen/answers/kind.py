@@ -33,6 +33,10 @@ class Kind(ABC):
     def latex(self, value: Any) -> str:
         """`value` for print."""
 
+    def marker_latex(self, value: Any) -> str:
+        """`value` for a marker's key, which is compared with fractions and decimals alike."""
+        return self.latex(value)
+
     @abstractmethod
     def changed(self, value: Any, rng: Random, least: float = SMALLEST_SLIP) -> Any:
         """`value` after one plain slip, for simulated students. A number moves by at `least` this share."""

@@ -86,6 +86,11 @@ class Number(Kind):
     def plain(self, value: Real) -> str:
         return numbers.text(value)
 
+    def marker_latex(self, value: Real) -> str:
+        shown = self.latex(value)
+        is_fraction = numbers.is_rational(value) and shown == numbers.fraction_latex(value) and r"\frac" in shown
+        return numbers.result_latex(value).removeprefix("= ") if is_fraction else shown
+
     def latex(self, value: Real) -> str:
         """A short exact form, with its decimal where that is hard to see."""
         is_plain = isinstance(value, float) or (numbers.is_rational(value) and value.denominator < 10)

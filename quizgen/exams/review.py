@@ -7,6 +7,7 @@ Concern = Literal[
     "bad file",
     "file left out",
     "file set aside",
+    "corrections not tried",
     "unmatched column",
     "doubtful row",
     "missing column",

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from quizgen.core.parts import Place
+from quizgen.core.parts import Part, Place
 from quizgen.marking.attempt import Attempt
 from quizgen.marking.diagnosis import Diagnosis
 from quizgen.marking.marks import Guidance, Marks, PartMarks
 from quizgen.marking.policy import Verdict
 from quizgen.marking.slips import SLIPS, name_slip
 from quizgen.marking.trivial import is_beyond_a_slip, is_rounded_to_zero
-from quizgen.messages import Math, Message
+from quizgen.messages import Math, Message, plain_text
 
 
 def explained(
@@ -42,13 +42,18 @@ def explained(
             Message("Some values are cut too short: give %(digits)s significant digits.", digits=attempt.digits)
         )
     unreadable = [
-        Message("%(part)s: %(reason)s", part=attempt.problem.parts[part].prompt, reason=marks.unreadable)
-        for part, marks in parts.items()
-        if marks.unreadable
+        _complaint(attempt.problem.parts[part], marks.unreadable) for part, marks in parts.items() if marks.unreadable
     ]
     told, pointed = ([_first_slip(attempt, place, tells=tells) for place in slips[:1]] for tells in (True, False))
     guidance = Guidance((*pointed, *messages), tuple(remarks), frozenset(attempt.stopped))
     return Marks(parts, (*told, *messages, *remarks, *unreadable), slips[0] if slips else None, name, guidance)
+
+
+def _complaint(part: Part, reason: Message) -> Message:
+    """Why a part cannot be read. The value `unread` is not printed: it tells which part the message is about."""
+    if plain_text(part.prompt).endswith((".", "?", "!", ":", "。", "？", "！", "：")):
+        return Message("%(part)s %(reason)s", part=part.prompt, reason=reason, unread=part.name)
+    return Message("%(part)s: %(reason)s", part=part.prompt, reason=reason, unread=part.name)
 
 
 def _first_slip(attempt: Attempt, place: Place, *, tells: bool) -> Message:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 from quizgen.answers.discrete import Subset
-from quizgen.answers.kind import RowKind
+from quizgen.answers.kind import Kind, RowKind
 from quizgen.answers.shapes import LONGEST_RUN, Index
 from quizgen.core.parts import Part
 from quizgen.marking.marks import PartMarks
@@ -109,13 +109,16 @@ def filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> list[
     return _wrapped(whole_filled(part, values, length, say))
 
 
-def whole_filled(part: Part, values: dict[Index, Any], length: int, say: Say) -> BoxGrid:
+def whole_filled(part: Part, values: dict[Index, Any], length: int, say: Say, *, for_marker: bool = False) -> BoxGrid:
     kind = part.kind
+
+    def latex(of: Kind, value: Any) -> str:
+        return of.marker_latex(value) if for_marker else of.latex(value)
 
     def box(step: Index, item: int | None) -> Box:
         if item is None or not isinstance(kind, RowKind):
-            return Box(step, step, kind.latex(values[step]) if step in values else "")
-        return Box((*step, item), step, kind.item.latex(values[step][item]) if step in values else "")
+            return Box(step, step, latex(kind, values[step]) if step in values else "")
+        return Box((*step, item), step, latex(kind.item, values[step][item]) if step in values else "")
 
     return _arranged(part, length, box, say, kind.headings if isinstance(kind, RowKind) else None)
 

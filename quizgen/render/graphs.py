@@ -51,6 +51,10 @@ def _labelled(
     x, y = (at + out * size for at, out, size in zip(shape["middle"], shape["outwards"], half, strict=True))
     return shape | {
         "bold": edge.bold,
+        "patches": [
+            (round(x - 2 * columns(line), 1), round(y + LINE * (n - len(lines) / 2), 1), 4 * columns(line), LINE)
+            for n, line in enumerate(lines)
+        ],
         "lines": [(line, round(x, 1), round(y + LINE * (n - (len(lines) - 1) / 2), 1)) for n, line in enumerate(lines)],
         "corners": [(round(x + side * (half[0] + 3)), round(y + side * (half[1] + 3))) for side in (-1, 1)]
         if is_curved

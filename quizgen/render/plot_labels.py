@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from quizgen.core.figures import Bars, Plot, Points, Text
+from quizgen.core.figures import Bars, Curve, Layer, Plot, Points, Text
 from quizgen.render.plot_axes import Axes, text_width
 
 LINE = 11
@@ -15,6 +15,8 @@ SIDES = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1.2), (0, 1.2), (1.2,
 """Where a name may stand beside its marker, the best first."""
 CLEAR = 12
 """A name this many points from everything else is clear."""
+THINNER = 5
+"""A name may stand this much nearer to a curve than to a marker or a name."""
 
 Say = Callable[[Text], str]
 
@@ -65,11 +67,13 @@ def y_ticks(axes: Axes) -> list[Label]:
     return [Label(text, complex(-6, axes.y.length - axes.y.distance(y))) for y, text in ticks.items()]
 
 
-def names(layers: Sequence[Points], axes: Axes, say: Say) -> Iterator[Label]:
-    """Each name, on the side of its marker that is clearest of other markers and names. Those of one place are joined."""
+def names(layers: Sequence[Layer], axes: Axes, say: Say) -> Iterator[Label]:
+    """Each name, on the side of its marker that is clearest of markers, names and curves. Those of one place are joined."""
     together: dict[tuple[complex, bool], list[str]] = {}
     taken: list[complex] = []
-    for layer in layers:
+    curves = np.concatenate([[], *(axes.places(layer.xy) for layer in layers if isinstance(layer, Curve))])
+    curves = curves[~np.isnan(curves)]
+    for layer in (layer for layer in layers if isinstance(layer, Points)):
         is_bare = len(layer.sizes) > 0 and not any(layer.sizes)
         places = axes.places(layer.xy)
         taken += places[~np.isnan(places)].tolist()
@@ -82,6 +86,7 @@ def names(layers: Sequence[Points], axes: Axes, say: Say) -> Iterator[Label]:
             sides = at + SIDES @ [3.5 + label.size.real / 2, 1j * (2 + label.size.imag / 2)]
             others = np.array([place for place in taken if abs(place - at) > 0.1])
             clearances = abs(sides[:, None] - others).min(axis=1, initial=CLEAR)
+            clearances = np.minimum(clearances, abs(sides[:, None] - curves).min(axis=1, initial=CLEAR) + THINNER)
             label = replace(label, at=complex(sides[clearances.argmax()]))
         taken.append(label.at)
         yield label

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from quizgen.core.figures import Bars, Layer, Plot, Points
+from quizgen.core.figures import Bars, Layer, Plot
 from quizgen.messages import plain_text
 from quizgen.render import plot_labels, plot_layers, plot_paths
 from quizgen.render.plot_axes import framing
 from quizgen.render.plot_labels import Label, Say
-from quizgen.render.plot_layers import MARKER, SAMPLE, Shape
+from quizgen.render.plot_layers import MARKER, SAMPLE, SHADE, Shape
 from quizgen.render.templating import Templates
 
 FONTS = "'Libertinus Serif', 'Noto Serif CJK SC', Georgia, serif"
@@ -24,10 +24,11 @@ def svg(plot: Plot, templates: Templates) -> str:
     axes = framing(plot)
     width, height = axes.x.length, axes.y.length
     bars = [layer for layer in plot.layers if isinstance(layer, Bars)]
-    shapes = [shape for layer in plot.layers for shape in plot_layers.shapes(layer, axes, bars) if shape.path]
-    shapes.sort(key=lambda shape: shape.height)
-    names = list(plot_labels.names([layer for layer in plot.layers if isinstance(layer, Points)], axes, say))
-    legend = list(_legend(plot.layers, width + 9, bars, say))
+    drawn = [(layer, shape) for layer in plot.layers for shape in plot_layers.shapes(layer, axes, bars) if shape.path]
+    shapes = sorted((shape for _, shape in drawn), key=lambda shape: shape.height)
+    seen = {id(layer): layer for layer, shape in drawn if shape.height != SHADE}
+    names = list(plot_labels.names(plot.layers, axes, say))
+    legend = list(_legend(list(seen.values()), width + 9, bars, say))
 
     x_ticks, y_ticks = plot_labels.x_ticks(plot, axes, say), plot_labels.y_ticks(axes)
     rules = [[0, 1j * height, width + 1j * height]]

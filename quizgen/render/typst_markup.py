@@ -56,6 +56,11 @@ class Typst:
     def inline(self, markdown: str) -> str:
         return _inline(markdown, self._line)
 
+    def spacious(self, markdown: str) -> str:
+        """Like `inline`, but lines move apart for tall formulas, such as a fraction over a root."""
+        markup = self.inline(markdown)
+        return f'#text(top-edge: "bounds", bottom-edge: "bounds")[{markup}];' if TALL.search(markdown) else markup
+
     def height(self, blocks: Iterable[Block], parts: Iterable[Any] = ()) -> float:
         """At most how many centimetres these blocks take, with these parts' prompts and blank tables."""
         texts = [([part.prompt + part.instruction, *(text for _, text in part.choices)], part.blank) for part in parts]

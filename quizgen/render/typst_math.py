@@ -28,6 +28,8 @@ ACCENTS = {
 BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
 SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 SIDES = {"prefix": "opening", "postfix": "closing"}
+PLUS_OR_MINUS = {"+", "−", "±", "∓"}
+COLON = 'class("punctuation", \\:)'
 NEGATED = {"⟂̸": "cancel(⟂, angle: #20deg)", "⊥̸": "cancel(⟂, angle: #20deg)"}
 KNOWN_ATTRIBUTES = {
     "accent", "accentunder", "display", "displaystyle", "form", "largeop", "linethickness", "lspace", "mathvariant",
@@ -75,9 +77,15 @@ def _translated(latex: str, display: bool) -> str:
 
 def _row(elements: Iterable[Element]) -> str:
     """Typst keeps a space beside text and bars, so an empty comment parts those from their neighbours."""
-    joined = ""
-    for item in filter(None, map(_walk, elements)):
-        item = "#h(0.4em)" if joined.endswith("\\,") and item.startswith("#h(0.2") else item
+    joined, follows_name = "", False
+    for element in elements:
+        item = _walk(element)
+        if follows_name and element.tag == "mo" and element.text in PLUS_OR_MINUS and not element.attrib:
+            item = f'class("binary", {item})'  # After an `op`, Typst would take it for a sign.
+        follows_name = item.removeprefix("attach(scripts(").startswith("op(")
+        if not item:
+            continue
+        item = "#h(0.4em)" if joined.endswith(("\\,", COLON)) and item.startswith("#h(0.2") else item
         is_spaced = item[0] == '"' or joined[-1:] == '"' or any(bar in item[:3] + joined[-2:] for bar in "|‖")
         joined += ("/**/" if is_spaced else " ") + item if joined else item
     return joined
@@ -100,6 +108,8 @@ def _walk(element: Element) -> str:
             return text if re.fullmatch(r"\d+(\.\d+)?", text) else literal(text)
         case "mi" if len(text.strip(INVISIBLE)) > 1:
             return f"op({literal(text)})"
+        case "mi" if text == ":":  # LaTeX's \colon
+            return COLON
         case "mi":
             return f"upright({_symbol(text)})" if element.get("mathvariant") == "normal" else _symbol(text)
         case "mo":

@@ -192,7 +192,7 @@ class QuestionView:
             for (name, index), value in list(wrong.items())[:1]:
                 part = parts[name].part
                 cell = f"{self.templates.say(part.cell_name(index))} = " if part.axes and part.symbol else ""
-                found.append((f"M{n}", f"{parts[name].label} {cell}${part.kind.latex(value)}$".strip()))
+                found.append((f"M{n}", f"{parts[name].label} {cell}${part.kind.marker_latex(value)}$".strip()))
         return found
 
     def _call(self, macro: str, *arguments: Any) -> str:
@@ -362,7 +362,7 @@ class PartView:
 
     @property
     def whole_key(self) -> BoxGrid:
-        return forms.whole_filled(self.part, self._key, self._length(self._key), self._say)
+        return forms.whole_filled(self.part, self._key, self._length(self._key), self._say, for_marker=True)
 
     @property
     def marked(self) -> list[BoxGrid]:

@@ -112,8 +112,12 @@ class ShownQuestion:
 
     @property
     def feedback(self) -> list[str]:
-        """As Markdown."""
-        return self.view.feedback if self.is_explained else []
+        """As Markdown. It does not call a part unreadable once a person has marked it."""
+        if not self.marked.marks or not self.is_explained:
+            return []
+        by_hand = {name for name, part in self.result.parts.items() if part.by == "hand" or self.result.is_marked_whole}
+        lines = (line for line in self.marked.marks.feedback if line.values.get("unread") not in by_hand)
+        return [self.view.templates.say(line) for line in lines]
 
 
 @dataclass(frozen=True)

@@ -182,6 +182,9 @@ class Run:
             with exam_at_hand(self.folder) as (exam, _), staging.scratch_in(self.folder / "instructor") as scratch:
                 self._keep_today_s_keys(exam, grading, scratch)
         review = [*self._outdated_keys(exam, in_force), *grading.results.review]
+        if in_force.corrections:
+            message = "This trial leaves out the corrections, as key.csv holds the keys as they were built. Students' answers are marked with them."
+            review.insert(0, Note("corrections not tried", message, where="marking.toml"))
         return replace(grading.results, trial=True, review=review)
 
     def _require_sound_keys(self, grading: Grading) -> None:

@@ -140,3 +140,9 @@ def test_once_marking_has_begun_a_score_keeps_its_meaning(exam, is_filed):
     assert outdated() == ["q1, q2"]
     api.reprint("exam")
     assert "This question does not count" in printed("solutions")
+
+
+def test_a_trial_of_the_key_says_that_it_leaves_out_corrections(exam):
+    assert "leaves out the corrections" not in exam("grade", "exam", INSTRUCTOR / "key.csv")[1]
+    mark_by(CORRECTION)
+    assert "leaves out the corrections" in exam("grade", "exam", INSTRUCTOR / "key.csv")[1]

@@ -271,3 +271,15 @@ def test_a_page_placed_by_hand_goes_back_too(scanned):
 def test_a_run_s_verdicts_stay_with_their_rows(cells, rows, judged_by):
     fields = {f"q1.run.{n}.{k}": text for n, row in enumerate(rows) for k, text in enumerate(row.split())}
     assert annotations._rows_of_run(cells, fields) == {(row,): (cell,) for row, cell in judged_by.items()}
+
+
+def test_a_part_is_not_called_unreadable_once_a_person_has_marked_it(quizgen):
+    def feedback(results):
+        return [question.feedback for question in results.students[0].questions[:2]]
+
+    build(roster=[{"student": "0101"}])
+    number, choice = feedback(
+        grade(table("a.csv", {"student": "0101"} | RIGHT | {"q1.P": "no idea", "q2.choice": "zzz"}))
+    )
+    assert "leaves the answer open" in number[0] and choice[0].startswith("Exactly one choice is right. ")
+    assert feedback(grade(marks=[table("m.csv", {"student": "0101", "q1.P.score": "0.5"})])) == [[], choice]
