@@ -29,6 +29,8 @@ def feedback(question, **answers):
 @pytest.mark.parametrize(
     ("typed", "target", "verdict"),
     [
+        ("0.78", 7 / 9, C),
+        ("0.14", 1 / 7, SHORT),
         ("0.003", 0.00327, SHORT),
         ("0.08", 0.077, SHORT),
         ("8%", 0.077, SHORT),

@@ -1,7 +1,7 @@
 """What every kind of answer can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar
 
@@ -101,7 +101,14 @@ class RowKind(Kind):
         return [self.item.plain(item) for item in value]
 
     def latex(self, value: Any) -> str:
-        return "(" + r",\ ".join(self.item.latex(item) for item in value) + ")"
+        return _row_latex(map(self.item.latex, value))
+
+    def marker_latex(self, value: Any) -> str:
+        return _row_latex(map(self.item.marker_latex, value))
+
+
+def _row_latex(items: Iterable[str]) -> str:
+    return "(" + r",\ ".join(items) + ")"
 
 
 def headings(pattern: str, count: int) -> list[str]:
