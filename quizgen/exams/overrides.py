@@ -41,4 +41,4 @@ def _share(score: str, most: Fraction) -> Fraction:
     exact = re.fullmatch(r"\d{1,30}/([1-9]\d{0,30})", score)
     if exact and int(exact[1]) != most and not is_short_decimal(Fraction(score), 14) and Fraction(score) <= most:
         return Fraction(score) / most
-    return share_of(score, most)
+    return share_of(score, most) if most or rational(score) else Fraction(0)

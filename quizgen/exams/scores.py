@@ -12,9 +12,11 @@ from quizgen.papers.points import points_text
 def share_of(typed: str, points: Fraction) -> Fraction:
     """The share of `points` that a score such as 4, 4.5, 4/5 or 80% gives.
 
-    A fraction must be out of `points`: 4/5 of ten points could mean 0.8 or 8.
+    A fraction must be out of `points`: 4/5 of ten points could mean 0.8 or 8. And 0 out of 0 could mean any share.
     """
     text, printed = typed.strip().replace("％", "%").replace("／", "/"), points_text(points)
+    if printed == "0" and "%" not in text:
+        raise InputError(f"“{text[:40]}” is out of 0 points, so it says nothing; give a percentage")
     score, slash, out_of = text.partition("/")
     try:
         if re.fullmatch(r"[\d.,]+ *%", unicodedata.normalize("NFKC", text)):
@@ -37,4 +39,4 @@ def as_percentage(typed: str, out_of: str) -> str:
     try:
         return f"{float(100 * share_of(typed, Fraction(out_of))):.12f}".rstrip("0").rstrip(".") + "%"
     except InputError:
-        return f"{typed.strip()} out of {out_of}" if re.fullmatch(r"[\d.,\s]*\d[\d.,\s]*", typed) else typed
+        return f"{typed.strip()} out of {out_of}" if any(map(str.isnumeric, typed)) else typed

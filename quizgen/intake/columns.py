@@ -25,6 +25,7 @@ IDENTIFIERS = {
 }
 """The headings that may stand over what tells students apart, the likeliest first."""
 ANY_IDENTIFIER = re.compile("|".join(IDENTIFIERS.values()))
+OUT_OF = re.compile(r"score[\s(]+out\s+of\s+(\d{1,4}(?:[.,]\d{1,6})?)(?!\d)", re.IGNORECASE)
 NOT_AN_IDENTIFIER = re.compile(r"\b(date|year|status|type|expiry|expires|issued|verified)\b|日期|状态")
 DETAILS = {
     "name": r"^(your |full |student |student s )*name\d?$|姓名|^全名$|^名[称稱]$|what is your name",
@@ -133,9 +134,10 @@ def recognised(header: Sequence[str]) -> int:
 
 def other_scale(exam: Exam, heading: str, column: Column) -> str:
     """What the heading of scores says that they are out of, if that is not the printed points: a reprint may change those."""
-    stated = column.holds == "score" and re.search(r"score\s+out of (\d{1,4}(?:\.\d{1,6})?)\s*$", heading[:2000])
+    found = column.holds == "score" and OUT_OF.search(unicodedata.normalize("NFKC", heading[:2000]))
+    stated = found[1].replace(",", ".") if found else ""
     printed = exam.worths(column.question, column.part) if stated else set()
-    return stated[1] if stated and printed and points_text(Fraction(stated[1])) not in printed else ""
+    return stated if printed and points_text(Fraction(stated)) not in printed else ""
 
 
 def is_variant(heading: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from quizgen.core.givens import plain_number
 from quizgen.exams.amendments import changed_weights
-from quizgen.exams.entries import Entries
+from quizgen.exams.entries import Entries, Script
 from quizgen.exams.exam import Exam, Variant
 from quizgen.exams.scheme import Scheme
 from quizgen.intake import filing, inbox
@@ -30,11 +30,18 @@ def workbooks(folder: Path) -> list[Path]:
 
 
 def marking_has_begun(exam: Exam, entries: Entries, folder: Path) -> bool:
-    """Whether anything has been handed in or entered, if only in a workbook."""
-    if entries.counted.submissions:
+    """Whether anything has been handed in or entered, if only in a workbook. Scores that were withdrawn may be passed again."""
+    scores = (text for row in entries.scripts for field, text in row.responses.items() if field.endswith(".score"))
+    if entries.counted.submissions or any(scores):
         return True
     books = filing.read_uploads(exam, inbox.gather(workbooks(folder), is_own=False))
-    return any(book.is_bad or any(any(row.responses.values()) for row in book.contents.scripts) for book in books)
+    return any(book.contents.notes or any(_is_filled_in(exam, row) for row in book.contents.scripts) for book in books)
+
+
+def _is_filled_in(exam: Exam, row: Script) -> bool:
+    """To say who sat a paper is an entry too."""
+    is_as_issued = row.variant in exam.by_code and exam.by_code[row.variant].student.id == row.student
+    return bool(row.doubt) or any(row.responses.values()) or not is_as_issued
 
 
 def with_new_points(exam: Exam, scheme: Scheme) -> Exam:

@@ -146,3 +146,41 @@ def test_a_trial_of_the_key_says_that_it_leaves_out_corrections(exam):
     assert "leaves out the corrections" not in exam("grade", "exam", INSTRUCTOR / "key.csv")[1]
     mark_by(CORRECTION)
     assert "leaves out the corrections" in exam("grade", "exam", INSTRUCTOR / "key.csv")[1]
+
+
+def test_withdrawn_scores_keep_their_meaning_for_when_they_return(exam):
+    grade(marks=[table("mine.csv", {"student": "1", "q2.score": 4})])
+    api.withdraw("exam", "mine.csv")
+    mark_by("[q2]\npoints = 8")
+    assert api.reprint("exam").old_points == [2] and scores(grade(marks=["mine.csv"])) == {"1": 6.4}
+
+
+@pytest.mark.parametrize("cell", ["A4", "C3", "Z3"], ids=["a spare's sitter", "another variant", "a remark"])
+def test_new_points_replace_no_workbook_that_has_been_typed_in(exam, cell):
+    book = load_workbook(INSTRUCTOR / "entry.xlsx")
+    book.active[cell] = "1"
+    book.save(INSTRUCTOR / "entry.xlsx")
+    mark_by("[q2]\npoints = 8")
+    assert api.reprint("exam").old_points == [2] and load_workbook(INSTRUCTOR / "entry.xlsx").active[cell].value == "1"
+
+
+def test_a_zero_for_a_part_without_points_is_no_mark_once_it_counts(exam):
+    mark_by("[q1]\nweights = { positive = 0 }")
+    assert api.reprint("exam").new_points == [1]
+    row = {"student": "1", "q1.positive.score": 0, "q1.ill.score": 0, "q2.score": 0}
+    assert not grade(marks=[table("mine.csv", row)]).waiting
+    mark_by("[q1]\nweights = { positive = 1 }")
+    assert scores(results := grade()) == {"1": 0} and waits(results) == {"1": {"bad mark"}}
+
+
+def test_a_score_is_out_of_what_its_heading_says_however_that_is_typed(exam):
+    def graded(heading, score):
+        results = grade(marks=[table("mine.csv", {"student": "1", "q1.score": 0, heading: score})])
+        api.withdraw("exam", "mine.csv")
+        return None if results.waiting else scores(results)["1"]
+
+    for heading in ("Q2.SCORE OUT OF 20", "q2.score (out of 20)", "q2.score out of 20 points", "q2.score out of ２０"):
+        assert graded(heading, 4) == 1, heading
+    assert graded("q2.score out of 2,5", 2) == 4
+    assert [graded("q2.score out of 2", beyond) for beyond in ("3", "+3", "3½")] == [None] * 3
+    assert graded("q2.score out of 0", 0) is None
