@@ -21,12 +21,11 @@ def markers() -> list[str]:
 
 
 def page_codes(first: PageCode, pages: int) -> list[str]:
-    import numpy as np
     import zxingcpp
 
     texts = (str(replace(first, page=page)) for page in range(1, pages + 1))
     codes = (zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q") for text in texts)
-    return [_svg(list(map(bytes, np.array(code.to_image(add_quiet_zones=False))))) for code in codes]
+    return [code.to_svg(add_quiet_zones=False) for code in codes]
 
 
 def _svg(rows: list[bytes]) -> str:
