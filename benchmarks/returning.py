@@ -3,7 +3,7 @@
 python benchmarks/returning.py EXAM
 python benchmarks/returning.py --typed 200
 
-EXAM has its scripts in its record, as the folder `scanned` that scanning.py keeps does. With `--typed`, so many
+EXAM has its scripts in its record, as the folder `scanned` that desk.py keeps does. With `--typed`, so many
 simulated students type the final. Whatever waits is accepted as it stands.
 """
 
